@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"cmp"
+	"iter"
+	"math"
+)
+
+// The limits on any bounds.
+const (
+	HeapCountLimit = 200       // heaps in a position
+	HeapSizeLimit  = 1_000_000 // counters in a heap
+)
+
+// Bounds select the positions of a dataset. A zero field sets no limit.
+type Bounds struct {
+	Heaps       int // most heaps in a position
+	MaxHeap     int // most counters in a heap
+	MaxCounters int // most counters on the board
+}
+
+// Tight returns the same bounds with every field set to the largest value that
+// a position reaches.
+func (b Bounds) Tight() Bounds {
+	counters := cmp.Or(b.MaxCounters, math.MaxInt)
+	heaps := min(cmp.Or(b.Heaps, counters), counters)
+	size := min(cmp.Or(b.MaxHeap, counters), counters)
+	if heaps > 0 && size <= counters/heaps {
+		counters = heaps * size
+	}
+	return Bounds{heaps, size, counters}
+}
+
+// All yields every position within the bounds, smallest first: fewer counters,
+// then fewer heaps, then the heap lists compared number by number. A position
+// is only valid until the next one.
+func (b Bounds) All() iter.Seq[Position] {
+	t := b.Tight()
+	return func(yield func(Position) bool) {
+		board := make(Position, t.Heaps)
+		for counters := range t.MaxCounters + 1 {
+			for heaps := range min(t.Heaps, counters) + 1 {
+				if !t.deal(board[:heaps], 0, 1, counters, yield) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// deal fills p[i:] in every ascending way with the given counters and no heap
+// below least. It reports false once yield does. The bounds must be tight.
+func (b Bounds) deal(p Position, i, least, counters int, yield func(Position) bool) bool {
+	left := len(p) - i
+	if left == 0 {
+		return counters > 0 || yield(p)
+	}
+	for heap := max(least, counters-(left-1)*b.MaxHeap); heap*left <= counters && heap <= b.MaxHeap; heap++ {
+		p[i] = heap
+		if !b.deal(p, i+1, heap, counters-heap, yield) {
+			return false
+		}
+	}
+	return true
+}

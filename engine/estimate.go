@@ -1,0 +1,117 @@
+package engine
+
+import "math"
+
+// An Estimate sizes a problem without solving it. Its counts are floating
+// point so that they cannot overflow: they are exact below 2^53, and infinite
+// past about 10^30.
+type Estimate struct {
+	Positions float64 // within the bounds; exact
+	Kept      float64 // rows that Solve yields; rough for a partial problem
+	Moves     float64 // distinct ordinary moves; exact in Nim, close elsewhere
+	MeanHeaps float64 // heaps in the average position
+	Memory    float64 // bytes that Solve holds; close
+
+	nodes float64 // positions that the solver indexes
+}
+
+// Estimate sizes the problem, or reports why it cannot be solved.
+func (p Problem) Estimate() (Estimate, error) {
+	if err := p.Check(); err != nil {
+		return Estimate{}, err
+	}
+	rules, err := Rules(p.Rules...)
+	if err != nil {
+		return Estimate{}, err
+	}
+	b, width := p.Bounds.Tight(), float64(len(rules))
+	c := count(b)
+	e := Estimate{Positions: c.positions(b.Heaps)}
+	if inf := e.Positions; math.IsInf(inf, 1) {
+		return Estimate{inf, inf, inf, float64(b.Heaps), inf, inf}, nil
+	}
+	for heaps := range b.Heaps {
+		e.MeanHeaps += 1 - c.positions(heaps)/e.Positions
+	}
+	e.Moves, e.Kept = countMoves(p.Game, b), e.Positions
+	if p.Partial {
+		// Values spread over about as many numbers as a heap has sizes, and over
+		// fewer where positions have few moves.
+		spread := min(float64(b.MaxHeap), e.Moves/e.Positions*2/3) + 1
+		e.Kept = math.Ceil(e.Positions * min(1, (float64(p.MaxValue)+1)/spread))
+	}
+	switch {
+	case p.Game != Nim():
+		e.nodes = e.Positions
+		e.Memory = e.nodes * 4 * (1 + width)
+	case p.Partial:
+		e.nodes = c.positions(max(b.Heaps-2, 0))
+		planes, words := min(p.MaxValue, b.highestValue())+1, b.MaxHeap/64+1
+		e.Memory = e.nodes*(4+8*float64(planes)*float64(words)) + e.Kept*2*float64(b.Heaps)
+	default:
+		e.nodes = c.positions(b.Heaps - 1)
+		e.Memory = e.nodes * (4 + width*float64(4+8*b.valueWords()))
+	}
+	return e, nil
+}
+
+// A census counts the positions within tight bounds.
+type census struct {
+	byHeaps    []float64 // with at most i heaps; cut short once they are countless
+	byCounters []float64 // with exactly i counters
+}
+
+func (c census) positions(heaps int) float64 {
+	if heaps >= len(c.byHeaps) {
+		return math.Inf(1)
+	}
+	return c.byHeaps[heaps]
+}
+
+// count uses the Gaussian binomial: the boards of at most k heaps of at most n
+// counters have the generating function ∏ (1 − q^(n+i)) / (1 − q^i), i = 1 … k.
+func count(b Bounds) census {
+	const countless = 1e30
+	c := census{[]float64{1}, []float64{1}}
+	for i := 1; i <= b.Heaps; i++ {
+		degree := min(i*b.MaxHeap, b.MaxCounters)
+		q := append(c.byCounters, make([]float64, degree+1-len(c.byCounters))...)
+		for j := degree; j >= b.MaxHeap+i; j-- {
+			q[j] -= q[j-b.MaxHeap-i]
+		}
+		total := 0.0
+		for j := range q {
+			if j >= i {
+				q[j] += q[j-i]
+			}
+			total += q[j]
+		}
+		if total > countless {
+			break
+		}
+		c = census{append(c.byHeaps, total), q}
+	}
+	return c
+}
+
+// countMoves adds up, for each heap size, its moves times the positions that
+// have such a heap. Large heaps are sampled, with straight lines between them.
+func countMoves(game Game, b Bounds) float64 {
+	// A position with a heap of size h is that heap and any smaller board with room for it.
+	within := count(b.fewer(1)).byCounters
+	for i := 1; i < len(within); i++ {
+		within[i] += within[i-1]
+	}
+	var total, before float64
+	for from := 0; from < b.MaxHeap; {
+		to := min(from+1+from/64*8, b.MaxHeap)
+		after := 0.0
+		game.leaves(to, func(int, int) { after++ })
+		slope := (after - before) / float64(to-from)
+		for heap := from + 1; heap <= to; heap++ {
+			total += (before + slope*float64(heap-from)) * within[min(b.MaxCounters-heap, len(within)-1)]
+		}
+		from, before = to, after
+	}
+	return total
+}

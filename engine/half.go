@@ -1,0 +1,21 @@
+package engine
+
+// In half, a move takes from one counter up to half of a heap, rounded down.
+// A heap of one is dead: it is not empty, yet it has no move.
+type half struct{}
+
+func parseHalf(text string) (Game, error) {
+	if text != "half" {
+		return nil, nil
+	}
+	return half{}, nil
+}
+
+func (half) String() string { return "half" }
+func (half) Splits() bool   { return false }
+
+func (half) leaves(heap int, leave func(a, b int)) {
+	for take := 1; take <= heap/2; take++ {
+		leave(heap-take, 0)
+	}
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An octal game is its code without the point or trailing zeros. Digit k says
+// what taking k counters from a heap may leave, as a sum of these bits.
+type octal string
+
+const (
+	leavesNothing = 1 << iota
+	leavesOneHeap
+	leavesTwoHeaps
+)
+
+var (
+	namedOctals = map[string]octal{"kayles": "077", "dawsons-kayles": "007", "dawsons-chess": "0137"}
+	octalSyntax = regexp.MustCompile(`^(?:octal ?:? ?)?(\d?)[.·](\d*)$`)
+)
+
+func octalNames() []string { return slices.Sorted(maps.Keys(namedOctals)) }
+
+func parseOctal(text string) (Game, error) {
+	if game, ok := namedOctals[strings.NewReplacer("'", "", "’", "", " ", "-", "_", "-").Replace(text)]; ok {
+		return game, nil
+	}
+	match := octalSyntax.FindStringSubmatch(text)
+	if match == nil {
+		if strings.HasPrefix(text, "octal") {
+			return nil, errors.New("an octal code is 0 or 4, a point and digits, as in 0.77")
+		}
+		return nil, nil
+	}
+	code := cmp.Or(match[1], "0") + strings.TrimRight(match[2], "0")
+	if i := strings.IndexAny(code, "89"); i >= 0 {
+		return nil, fmt.Errorf("the digit %c is not octal: digits run from 0 to 7", code[i])
+	}
+	if code[0] != '0' && code[0] != '4' {
+		return nil, fmt.Errorf("a %c before the point allows a move that changes nothing, so play could go on for ever", code[0])
+	}
+	if code == "0" {
+		return nil, errors.New("the code allows no move")
+	}
+	return octal(code), nil
+}
+
+func (o octal) String() string {
+	for name, game := range namedOctals {
+		if game == o {
+			return name
+		}
+	}
+	return fmt.Sprintf("octal:%c.%s", o[0], cmp.Or(string(o[1:]), "0"))
+}
+
+func (o octal) Splits() bool { return strings.ContainsAny(string(o), "4567") }
+
+func (o octal) leaves(heap int, leave func(a, b int)) {
+	for take := range min(len(o), heap+1) {
+		digit, rest := o[take]-'0', heap-take
+		if (rest == 0 && digit&leavesNothing != 0) || (rest > 0 && digit&leavesOneHeap != 0) {
+			leave(rest, 0)
+		}
+		for part := 1; digit&leavesTwoHeaps != 0 && part <= rest/2; part++ {
+			leave(rest-part, part)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+// Package engine is the mathematics of heap games with a pass: positions,
+// games, rules and the solvers that find Grundy values. It does no I/O.
+package engine
+
+import "strconv"
+
+// A Position is a multiset of non-empty heaps, in ascending order.
+type Position []int
+
+// String writes the position as 1+2+7, and the empty board as 0.
+func (p Position) String() string {
+	if len(p) == 0 {
+		return "0"
+	}
+	text := make([]byte, 0, 32)
+	for _, heap := range p {
+		text = append(strconv.AppendInt(text, int64(heap), 10), '+')
+	}
+	return string(text[:len(text)-1])
+}
+
+// Counters returns the number of counters on the board.
+func (p Position) Counters() int {
+	sum := 0
+	for _, heap := range p {
+		sum += heap
+	}
+	return sum
+}
+
+// repeats reports whether heap i is as large as the one before it, and so
+// offers no move of its own.
+func (p Position) repeats(i int) bool {
+	return i > 0 && p[i] == p[i-1]
+}
+
+// with adds a heap in its place, reusing p's storage. An empty heap is no heap.
+func (p Position) with(heap int) Position {
+	if heap == 0 {
+		return p
+	}
+	i := len(p)
+	p = append(p, heap)
+	for ; i > 0 && p[i-1] > heap; i-- {
+		p[i] = p[i-1]
+	}
+	p[i] = heap
+	return p
+}
+
+// Moves calls visit once for each position that an ordinary move of the game
+// reaches from p. The argument is only valid during the call.
+//
+// No result comes twice: a move replaces a heap by smaller ones, so the largest
+// size whose count changed tells which heap was played.
+func (p Position) Moves(game Game, visit func(Position)) {
+	next := make(Position, 0, len(p)+1)
+	var i int
+	leave := func(a, b int) {
+		visit(append(append(next, p[:i]...), p[i+1:]...).with(a).with(b))
+	}
+	for i = range p {
+		if !p.repeats(i) {
+			game.leaves(p[i], leave)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+)
+
+// randomBounds has few long heaps, so that values cross words, or many short ones.
+func randomBounds(r *rand.Rand) Bounds {
+	heaps := 1 + r.IntN(7)
+	b := Bounds{Heaps: heaps, MaxHeap: 1 + r.IntN([]int{400, 140, 30, 14, 9, 7, 5}[heaps-1])}
+	switch r.IntN(5) {
+	case 0:
+		b.MaxCounters = 1 + r.IntN(b.Heaps*b.MaxHeap)
+	case 1:
+		b = Bounds{MaxCounters: 1 + r.IntN(20)}
+	}
+	return b
+}
+
+func rowsBy(t *testing.T, p Problem, method func(*solver) error) (rows []string) {
+	t.Helper()
+	var done, total int64
+	s, err := p.solver(t.Context(), func(phase string, d, n int64) {
+		if done, total = d, n; d > n {
+			t.Errorf("%+v: %s is at %d of %d", p, phase, d, n)
+		}
+	}, func(row Row) error {
+		rows = append(rows, fmt.Sprint(row))
+		return nil
+	})
+	if err == nil {
+		err = method(s)
+	}
+	if err != nil || done != total {
+		t.Fatalf("%+v: ended at %d of %d: %v", p, done, total, err)
+	}
+	return rows
+}
+
+func TestLinesAgreeWithWalk(t *testing.T) {
+	r, rules := rand.New(rand.NewPCG(1, 2)), catalogue()
+	for range 100 {
+		p := Problem{Game: Nim(), Bounds: randomBounds(r)}
+		for range 1 + r.IntN(2) {
+			p.Rules = append(p.Rules, rules[r.IntN(len(rules))].Name)
+		}
+		if !slices.Equal(rowsBy(t, p, (*solver).lines), rowsBy(t, p, (*solver).walk)) {
+			t.Fatalf("the solvers differ on %+v", p)
+		}
+	}
+}
+
+func TestSieveAgreesWithWalk(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		rule := []string{"plain", "permissive", "restrictive", "nonempty"}[r.IntN(4)]
+		p := Problem{Nim(), []string{rule}, randomBounds(r), true, []int{0, 0, 1, 2, 5, 70, 1000}[r.IntN(7)]}
+		if !slices.Equal(rowsBy(t, p, (*solver).sieve), rowsBy(t, p, (*solver).walk)) {
+			t.Fatalf("the solvers differ on %+v", p)
+		}
+	}
+}
+
+func TestAllIsSmallestFirstAndCounted(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 100 {
+		p := Problem{Game: Nim(), Rules: []string{Plain}, Bounds: randomBounds(r)}
+		var before Position
+		var positions, moves float64
+		for q := range p.Bounds.All() {
+			order := cmp.Or(before.Counters()-q.Counters(), len(before)-len(q), slices.Compare(before, q))
+			if positions++; positions > 1 && order >= 0 {
+				t.Fatalf("%+v: %s follows %s", p.Bounds, q, before)
+			}
+			q.Moves(p.Game, func(Position) { moves++ })
+			before = slices.Clone(q)
+		}
+		if e, err := p.Estimate(); err != nil || e.Positions != positions || e.Moves != moves {
+			t.Fatalf("%+v has %v positions and %v moves, but the estimate is %+v, %v", p.Bounds, positions, moves, e, err)
+		}
+	}
+}
+
+func TestCountsDoNotOverflow(t *testing.T) {
+	for _, b := range []Bounds{{3, 255, 0}, {3, 16383, 0}, {40, 4, 0}, {200, 9, 0}, {4, 1_000_000, 0}, {30, 60, 0}, {200, 1_000_000, 0}} {
+		want, _ := new(big.Int).Binomial(int64(b.Heaps+b.MaxHeap), int64(b.Heaps)).Float64()
+		e, err := problem(t, "nim", Plain, b).Estimate()
+		exact, near := e.Positions == want, math.Abs(e.Positions/want-1) < 1e-6
+		if right := exact || want > 1<<53 && near || want > 1e30 && math.IsInf(e.Positions, 1); err != nil || !right {
+			t.Errorf("%+v: got %v, %v, want %v", b, e.Positions, err, want)
+		}
+	}
+	// The partitions of 0 to 40: OEIS A000070.
+	if e, _ := problem(t, "kayles", Plain, Bounds{MaxCounters: 40}).Estimate(); e.Positions != 215_308 {
+		t.Errorf("got %v positions to 40 counters", e.Positions)
+	}
+}
+
+func TestSolveStops(t *testing.T) {
+	sieved := problem(t, "nim", Plain, Bounds{Heaps: 3, MaxHeap: 9})
+	sieved.Partial = true
+	for _, p := range []Problem{sieved, problem(t, "nim", Plain, sieved.Bounds), problem(t, "half", Plain, sieved.Bounds)} {
+		calls, full := 0, errors.New("full")
+		if err := p.Solve(t.Context(), nil, func(Row) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
+			t.Errorf("%+v: got %v after %d rows", p, err, calls)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		if err := p.Solve(ctx, nil, func(Row) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+			t.Errorf("%+v: got %v after a cancel", p, err)
+		}
+		cancel()
+	}
+}
+
+// The target is a tuned solver at least 30 times faster than the walking one.
+func BenchmarkSolversAt255(b *testing.B) {
+	p := problem(b, "nim", "restrictive,permissive", Bounds{Heaps: 3, MaxHeap: 255})
+	var seconds [2][]float64
+	for range 3 {
+		for i, method := range []func(*solver) error{(*solver).lines, (*solver).walk} {
+			start := time.Now()
+			s, err := p.solver(b.Context(), nil, func(Row) error { return nil })
+			if err != nil || method(s) != nil {
+				b.Fatal("the solve failed", err)
+			}
+			seconds[i] = append(seconds[i], time.Since(start).Seconds())
+			slices.Sort(seconds[i])
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(seconds[0][1], "s-tuned")
+	b.ReportMetric(seconds[1][1], "s-walk")
+	b.ReportMetric(seconds[1][1]/seconds[0][1], "walk/tuned")
+}

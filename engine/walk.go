@@ -1,0 +1,82 @@
+package engine
+
+import "slices"
+
+// walk solves any game as the definition reads: the value of a position is the
+// mex of its options' values. It is the reference for the two Nim solvers.
+func (s *solver) walk() error {
+	own, err := s.HeapValues(s.ctx)
+	if err != nil {
+		return err
+	}
+	x, width := newIndex(s.tight), len(s.steps)
+	table := make([]int32, len(x)*width)
+	values := make([]int, width)
+	var options []int
+	var seen valueSet
+
+	solve := func(p Position) bool {
+		options = options[:0]
+		p.Moves(s.Game, func(next Position) { options = append(options, x.of(next)) })
+		row := table[x.of(p)*width:]
+		for _, step := range s.steps {
+			for _, option := range options {
+				seen.add(int(table[option*width+step.afterMove]))
+			}
+			if pass := step.passValue(values, len(options) > 0, len(p) > 0); pass >= 0 {
+				seen.add(pass)
+			}
+			values[step.self] = seen.takeMex()
+			row[step.self] = int32(values[step.self])
+		}
+		err = s.tick()
+		return err == nil
+	}
+	emit := func(p Position) bool {
+		for i, value := range table[x.of(p)*width:][:width] {
+			values[i] = int(value)
+		}
+		nimSum := 0
+		for _, heap := range p {
+			nimSum ^= own[heap]
+		}
+		if !s.Partial || values[width-1] <= s.MaxValue {
+			err = s.yield(Row{p, nimSum, values})
+		}
+		return err == nil
+	}
+
+	// A move takes counters, or else splits a heap. So among boards of equal
+	// counters those with more heaps are solved first, though they are listed last.
+	board := make(Position, s.tight.Heaps)
+	for counters := 0; counters <= s.tight.MaxCounters && err == nil; counters++ {
+		most := min(s.tight.Heaps, counters)
+		for heaps := most; heaps >= 0 && err == nil; heaps-- {
+			s.tight.deal(board[:heaps], 0, 1, counters, solve)
+		}
+		for heaps := 0; heaps <= most && err == nil; heaps++ {
+			s.tight.deal(board[:heaps], 0, 1, counters, emit)
+		}
+	}
+	return err
+}
+
+// A valueSet collects the values of one position's options.
+type valueSet []bool
+
+func (s *valueSet) add(value int) {
+	if value >= len(*s) {
+		*s = append(*s, make([]bool, value+1-len(*s))...)
+	}
+	(*s)[value] = true
+}
+
+// takeMex returns the least value not in the set, and empties it.
+func (s *valueSet) takeMex() int {
+	mex := slices.Index(*s, false)
+	if mex < 0 {
+		mex = len(*s)
+	}
+	*s = (*s)[:0]
+	return mex
+}
