@@ -1,0 +1,36 @@
+-- What each value gives away about the heaps.
+--
+-- A row for each value, with the nim-sums, heap counts and counters of the
+-- positions that have it. The column fixes names those of the three that the
+-- value settles. A clue that holds within these bounds may fail beyond them.
+--
+-- option rule (rule): the pass rule
+-- needs: values
+-- depends: bounds
+
+WITH clue AS (
+  SELECT value,
+         sum(positions) AS positions,
+         count(*) AS nim_sum_count,
+         group_concat(nim_sum, ' ') AS nim_sum_set,
+         min(min_heap_count) AS min_heaps,
+         max(max_heap_count) AS max_heaps,
+         min(smallest_id) AS smallest_id,
+         max(largest_id) AS largest_id
+  -- The LIMIT keeps SQLite from dropping the order that nim_sum_set relies on.
+  FROM (SELECT * FROM value_groups
+        WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+        ORDER BY value, nim_sum LIMIT -1)
+  GROUP BY value
+)
+SELECT c.value, c.positions, c.nim_sum_count, c.nim_sum_set,
+       c.min_heaps, c.max_heaps,
+       smallest.counters AS min_counters,
+       largest.counters AS max_counters,
+       trim(CASE WHEN c.nim_sum_count = 1 THEN 'nim_sum ' ELSE '' END
+         || CASE WHEN c.min_heaps = c.max_heaps THEN 'heap_count ' ELSE '' END
+         || CASE WHEN smallest.counters = largest.counters THEN 'counters' ELSE '' END) AS fixes
+FROM clue c
+JOIN positions smallest ON smallest.id = c.smallest_id
+JOIN positions largest ON largest.id = c.largest_id
+ORDER BY c.value;

@@ -1,0 +1,28 @@
+-- Single heaps of equal plain value that the pass tells apart.
+--
+-- For each plain value, a is the first non-empty heap that has it, and b the
+-- first that has it and another value under the rule. Any row shows that a
+-- Grundy value and an "is it empty" bit do not decide the pass.
+--
+-- option rule (rule): the pass rule
+-- needs: values
+-- empty: Within these bounds, the plain value of a non-empty heap fixes its value under this rule.
+
+WITH single AS (
+  -- The first heap with each pair of values. The id of a single heap is its
+  -- weight in the first slot.
+  SELECT v.nim_sum AS plain, v.value, min(w.size) AS heap
+  FROM id_weights w CROSS JOIN position_values v ON v.position_id = w.weight
+  WHERE w.slot = 1 AND w.size > 0
+    AND v.rule = coalesce(nullif(:rule, ''), 'restrictive')
+    AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
+  GROUP BY v.nim_sum, v.value
+),
+a AS (
+  -- Beside min(), SQLite takes the other columns from the row that has it.
+  SELECT plain, value, min(heap) AS heap FROM single GROUP BY plain HAVING count(*) > 1
+)
+SELECT a.plain, a.heap AS heap_a, a.value AS value_a, min(b.heap) AS heap_b, b.value AS value_b
+FROM a JOIN single b ON b.plain = a.plain AND b.heap > a.heap
+GROUP BY a.plain
+ORDER BY a.plain;

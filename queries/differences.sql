@@ -1,0 +1,13 @@
+-- The positions on which two rules disagree.
+--
+-- Smallest first. Values are compared, or outcomes where a rule has no values.
+--
+-- argument rule_a (rule): the first rule
+-- argument rule_b (rule): the second rule
+-- empty: The two rules agree on every position within these bounds.
+
+SELECT a.heaps, a.value AS value_a, b.value AS value_b, a.outcome AS outcome_a, b.outcome AS outcome_b
+FROM position_values a JOIN position_values b USING (position_id)
+WHERE a.rule = :rule_a AND b.rule = :rule_b
+  AND coalesce(a.value <> b.value, a.outcome <> b.outcome)
+ORDER BY a.position_id;

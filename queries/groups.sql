@@ -1,0 +1,18 @@
+-- Which values share a nim-sum.
+--
+-- A row for each nim-sum, with the values that its positions take. Where every
+-- row has one value, the nim-sum decides the game.
+--
+-- option rule (rule): the pass rule
+-- needs: values
+
+SELECT nim_sum,
+       sum(positions) AS positions,
+       count(*) AS value_count,
+       group_concat(value, ' ') AS value_set
+-- The table is stored in the order of nim_sum and value, and has no other
+-- index, so each value_set comes out ascending.
+FROM value_groups
+WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+GROUP BY nim_sum
+ORDER BY nim_sum;

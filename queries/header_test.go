@@ -1,0 +1,36 @@
+package queries
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+)
+
+func TestHeadersDeclareTheParametersInUse(t *testing.T) {
+	for _, q := range All() {
+		var declared []string
+		for _, p := range q.Params {
+			declared = append(declared, ":"+p.Name)
+		}
+		// Comments count too, since some tools take any :word for a parameter.
+		used := regexp.MustCompile(`:\w+`).FindAllString(q.SQL, -1)
+		slices.Sort(declared)
+		if slices.Sort(used); !slices.Equal(slices.Compact(used), declared) {
+			t.Errorf("%s declares %v and uses %v", q.Name, declared, used)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, q := range All() {
+		f.Add(q.SQL)
+	}
+	f.Add("-- A.\n--\n-- B.\n--\n-- option x (colour): C\n\nSELECT 1")
+	f.Add("SELECT 1")
+	f.Fuzz(func(t *testing.T, text string) {
+		q, err := parse("name", text)
+		if err == nil && (q.SQL != text || slices.ContainsFunc(q.Params, func(p Param) bool { return spellings[p.Kind] == nil })) {
+			t.Errorf("%q gives %+v", text, q)
+		}
+	})
+}

@@ -1,0 +1,16 @@
+-- The positions that the player to move loses.
+--
+-- Smallest first. In Nim with a restrictive pass, those of three heaps are the
+-- open problem.
+--
+-- option rule (rule): the pass rule
+-- option heap_count (number): only this many heaps
+-- partial: stored
+-- empty: No such loss within these bounds.
+
+SELECT heaps, heap_count, counters, nim_sum
+FROM positions_by_value
+WHERE value = 0
+  AND rule = coalesce(nullif(:rule, ''), 'restrictive')
+  AND (coalesce(:heap_count, '') = '' OR heap_count = :heap_count)
+ORDER BY position_id;

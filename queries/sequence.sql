@@ -1,0 +1,15 @@
+-- The values of single heaps, without and with the pass.
+--
+-- By size from 0, as the OEIS lists them.
+--
+-- option rule (rule): the pass rule
+-- needs: values
+
+SELECT w.size AS heap, v.nim_sum AS plain, v.value
+-- The id of a single heap is its weight in the first slot.
+FROM id_weights w CROSS JOIN position_values v ON v.position_id = w.weight
+WHERE w.slot = 1
+  AND v.rule = coalesce(nullif(:rule, ''), 'restrictive')
+  AND v.value NOTNULL
+  AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
+ORDER BY w.size;

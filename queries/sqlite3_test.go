@@ -1,0 +1,157 @@
+package queries_test
+
+import (
+	"fmt"
+	"maps"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"nimpass/engine"
+	kit "nimpass/internal/testkit"
+	"nimpass/queries"
+)
+
+func quoted(value string) string { return "'" + value + "'" }
+
+func integerIfPossible(value string) string {
+	if _, err := strconv.Atoi(value); err == nil {
+		return value
+	}
+	return quoted(value)
+}
+
+// inline writes the arguments into the SQL, and NULL for the others. A literal
+// behaves as a parameter does, and the shell of SQLite 3.25 cannot bind any.
+func inline(q queries.Query, args map[string]string, literal func(string) string) string {
+	return regexp.MustCompile(`:\w+`).ReplaceAllStringFunc(q.SQL, func(name string) string {
+		if value, ok := args[name[1:]]; ok {
+			return literal(value)
+		}
+		return "NULL"
+	})
+}
+
+func shell(t *testing.T, program, path, script string) []string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), program, "-init", "/dev/null", "-batch", "-bail", "-readonly", path)
+	command.Stdin = strings.NewReader(script)
+	out, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s\n%s", program, err, out, script)
+	}
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' })
+}
+
+func eachShell(t *testing.T, test func(t *testing.T, program string)) {
+	for _, name := range []string{"sqlite3", "sqlite3-3.25"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, kit.Tool(t, name))
+		})
+	}
+}
+
+func TestEveryQueryInARealSQLite(t *testing.T) {
+	examples := map[string]string{
+		"value": "0", "nim_sum": "1", "heap_count": "3", "counters": "7", "contains": "3", "rule": "restrictive",
+		"heaps": "3", "a": "3", "b": "1+2", "rule_a": "restrictive", "rule_b": "plain",
+	}
+	eachShell(t, func(t *testing.T, program string) {
+		for _, p := range []engine.Problem{
+			kit.Default(t),
+			kit.Problem(t, "nim", "restrictive", 2, 170, 0), // moves is a view
+			kit.Problem(t, "nim", "restrictive_3,permissive_2,no_repeat,no_repeat_2,per_player", 4, 4, 0),
+			kit.Problem(t, "kayles", "restrictive,nonempty", 0, 0, 12),
+			kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 20, 0), 1),
+		} {
+			path := kit.Build(t, p)
+			d := kit.Open(t, path)
+			for _, q := range queries.All() {
+				// Each case has the arguments for the shell, and those for Run that must give the same.
+				blank, junk, required, all := map[string]string{}, map[string]string{}, map[string]string{}, map[string]string{}
+				for _, param := range q.Params {
+					blank[param.Name], junk[param.Name], all[param.Name] = "", "0x", examples[param.Name]
+					if param.Required {
+						required[param.Name] = examples[param.Name]
+					}
+				}
+				padded, several := maps.Clone(blank), maps.Clone(required)
+				maps.Copy(padded, required)
+				if _, ok := several["heaps"]; ok {
+					several["heaps"] = "2+2"
+				}
+				var script string
+				var want []string
+				add := func(label, sql string, args map[string]string) {
+					script += "\n.print " + label + "\n" + sql
+					want = append(want, label)
+					_ = q.Run(t.Context(), d, args, kit.Collect(&want)) // what Run refuses must give no rows
+				}
+				add("unbound", q.SQL, nil)
+				for i, args := range []map[string]string{blank, junk, required, padded, all, several} {
+					add(fmt.Sprint("text", i), inline(q, args, quoted), args)
+					add(fmt.Sprint("integers", i), inline(q, args, integerIfPossible), args)
+					if !strings.HasSuffix(program, "3.25") {
+						set := ".parameter clear\n"
+						for name, value := range args {
+							set += fmt.Sprintf(".parameter set :%s \"%s\"\n", name, integerIfPossible(value))
+						}
+						add(fmt.Sprint("bound", i), set+q.SQL, args)
+					}
+				}
+				kit.Equal(t, d.Command()+": "+q.Name, shell(t, program, path, script), want)
+			}
+			const views = `SELECT * FROM options WHERE heaps = '1+2' AND to_value = '1' ORDER BY rule;
+				SELECT * FROM position_heaps WHERE size = '2' AND copies = '2' ORDER BY 1;
+				SELECT * FROM position_values WHERE value = '1' ORDER BY 1, 2;
+				SELECT * FROM positions_by_value WHERE value = '1' ORDER BY 1, 3;
+				SELECT * FROM moves WHERE from_id < 2000 AND to_id = '0' ORDER BY 1;
+				PRAGMA integrity_check`
+			var want []string
+			for query := range strings.SplitSeq(views, ";") {
+				want = append(want, kit.Rows(t, d, query)...)
+			}
+			kit.Equal(t, d.Command()+": views", shell(t, program, path, views+";"), want)
+		}
+	})
+}
+
+// The figures in docs/performance.md rest on these plans.
+func TestQuickQueriesNeverScanPositions(t *testing.T) {
+	statements := map[string]string{
+		"a join of moves": `SELECT t.heaps FROM positions f JOIN moves ON from_id = f.id JOIN positions t ON t.id = to_id WHERE f.id = 5`,
+		"a recursion over options": `WITH RECURSIVE play(id, rule) AS (SELECT 5, 'plain' UNION
+			SELECT o.to_id, o.to_rule FROM options o JOIN play ON o.position_id = play.id AND o.rule = play.rule) SELECT * FROM play`,
+		"a join of position_values": `SELECT v.value FROM positions f JOIN position_values v ON v.position_id = f.id WHERE f.restrictive = 5`,
+	}
+	for _, call := range []string{
+		"groups", "witnesses", "clues", "heaps value=5", "heaps value=5 rule=permissive", "losses", "sequence", "components",
+		"value heaps=1+2", "options heaps=1+2", "winning-moves heaps=1+2", "compare a=3 b=1+2",
+	} {
+		q, args := parseCall(t, call)
+		statements[call] = inline(q, args, quoted)
+	}
+	// The views and queries call positions f, p, pa, t, smallest or largest.
+	slow := regexp.MustCompile(`SCAN (TABLE )?(positions|moves|m|f|p|pa|t|smallest|largest)( |$)|(positions AS \w+|SEARCH (f|p|pa|t)) USING AUTOMATIC`)
+	check := func(t *testing.T, plan func(path, sql string) []string) {
+		for _, p := range []engine.Problem{kit.Problem(t, "nim", "restrictive,permissive", 3, 60, 0), kit.Problem(t, "kayles", "restrictive,permissive", 0, 0, 22)} {
+			path := kit.Build(t, p)
+			for name, sql := range statements {
+				steps := plan(path, "EXPLAIN QUERY PLAN "+sql+";")
+				for _, step := range steps {
+					if slow.MatchString(step) {
+						t.Errorf("%s in %s:\n%s", name, p.Game, strings.Join(steps, "\n"))
+						break
+					}
+				}
+			}
+		}
+	}
+	check(t, func(path, sql string) []string { return kit.Rows(t, kit.Open(t, path), strings.TrimRight(sql, ";\n")) })
+	eachShell(t, func(t *testing.T, program string) {
+		check(t, func(path, sql string) []string { return shell(t, program, path, sql) })
+	})
+}

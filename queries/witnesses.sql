@@ -1,0 +1,26 @@
+-- The smallest pairs with one nim-sum and two values.
+--
+-- Position a is the smallest non-empty one with the nim-sum, and b the smallest
+-- with the same nim-sum and another value. The pairs are listed by b, smallest
+-- first.
+--
+-- option rule (rule): the pass rule
+-- option nim_sum (value): only this nim-sum
+-- needs: values
+-- empty: No witness: within these bounds, non-empty positions of one nim-sum have one value.
+
+WITH a AS (
+  -- Beside min(), SQLite takes the other columns from the row that has it.
+  SELECT rule, nim_sum, value, min(smallest_nonempty_id) AS id
+  FROM value_groups
+  WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+  GROUP BY nim_sum
+)
+SELECT a.nim_sum, pa.heaps AS heaps_a, a.value AS value_a, b.heaps AS heaps_b, b.value AS value_b
+FROM a
+CROSS JOIN positions pa ON pa.id = a.id
+CROSS JOIN position_values b ON b.rule = a.rule AND b.position_id = (
+  SELECT min(g.smallest_nonempty_id) FROM value_groups g
+  WHERE g.rule = a.rule AND g.nim_sum = a.nim_sum AND g.value <> a.value)
+WHERE coalesce(:nim_sum, '') = '' OR pa.nim_sum = :nim_sum
+ORDER BY b.position_id;

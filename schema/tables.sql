@@ -1,0 +1,99 @@
+{{/* The tables of format 1. This is a Go template over Meta. */}}
+CREATE TABLE dataset (
+  -- What this file holds: its game, rules, bounds, size and digest.
+  key   TEXT PRIMARY KEY, -- a bound is here only where it applies
+  value TEXT              -- numbers are in decimal
+) WITHOUT ROWID;
+
+CREATE TABLE rules (
+  -- The pass rules: those asked for, those that they lead to, and plain.
+  name        TEXT PRIMARY KEY, -- also a column of positions
+  after_move  TEXT,    -- the rule in force after an ordinary move
+  after_pass  TEXT,    -- the rule in force after a pass, NULL without one
+  pass_legal  TEXT,    -- never, always, while_move or while_nonempty
+  description TEXT,    -- the rule in words
+  has_values  INTEGER, -- 1, or 0 where the rule has only outcomes
+  ordinal     INTEGER  -- the order of the rule columns, from 1
+) WITHOUT ROWID;
+
+CREATE TABLE rule_steps (
+  -- The rules again, a row for each kind of turn that a rule allows.
+  rule    TEXT, -- the rule in force
+  kind    TEXT, -- move or pass
+  to_rule TEXT, -- the rule in force afterwards
+  legal   TEXT, -- when the turn may be taken, as in rules.pass_legal
+  PRIMARY KEY (rule, kind)
+) WITHOUT ROWID;
+
+CREATE TABLE queries (
+  -- The queries that nimpass shipped when it built this file.
+  name        TEXT PRIMARY KEY, -- as in nimpass query NAME
+  description TEXT, -- the question that it answers
+  sql         TEXT  -- one SELECT, with its parameters explained at the top
+);
+
+CREATE TABLE heap_slots (
+  -- The numbers of the columns h1, h2 and so on.
+  slot INTEGER PRIMARY KEY -- 1 holds the largest heap
+);
+
+CREATE TABLE id_weights (
+  -- The id of a position is the sum of the weights of its heaps.
+  slot   INTEGER, -- 1 for the largest heap, 2 for the next
+  size   INTEGER, -- each size that the bounds allow in this slot
+  weight INTEGER, -- 0 for an empty slot
+  PRIMARY KEY (slot, size)
+) WITHOUT ROWID;
+
+CREATE TABLE heap_values (
+  -- The Grundy value of each single heap within the bounds.
+  size  INTEGER PRIMARY KEY, -- from 0
+  plain INTEGER              -- its value without a pass
+);
+
+CREATE TABLE positions (
+{{- if .Partial}}
+  -- Only the positions within the bounds that are worth at most max_value.
+{{- else}}
+  -- Every position within the bounds, with its value under each rule.
+{{- end}}
+  id INTEGER PRIMARY KEY, -- ORDER BY id is smallest first
+  heaps TEXT, -- ascending, as 1+2+7, and 0 for the empty board
+  heap_count INTEGER, -- non-empty heaps
+  counters INTEGER, -- the sum of the heaps
+  nim_sum INTEGER, -- the XOR of the heaps' own Grundy values
+{{- range slots}}
+  h{{.}} INTEGER, -- heap number {{.}}, largest first, 0 where absent
+{{- end}}
+{{- range $i, $rule := .Columns}}
+  {{.Name}} {{if .HasValues}}INTEGER{{else}}TEXT{{end}}{{if lt (next $i) (len $.Columns)}},{{end}} -- {{if .HasValues}}the Grundy value{{else}}win or loss{{end}} under {{.Name}}
+{{- end}}
+);
+
+CREATE TABLE value_groups (
+  -- The positions of each rule with values, grouped by nim-sum and value.
+{{- if .Partial}}
+  -- Empty, because this file is partial.
+{{- end}}
+  rule                 TEXT,    -- the rule in force
+  nim_sum              INTEGER, -- shared by the group
+  value                INTEGER, -- shared by the group
+  positions            INTEGER, -- how many there are
+  smallest_id          INTEGER, -- the first of them
+  smallest_nonempty_id INTEGER, -- the same without the empty board, NULL where that is alone
+  largest_id           INTEGER, -- the last of them
+  min_heap_count       INTEGER, -- the fewest heaps in any of them
+  max_heap_count       INTEGER, -- the most heaps in any of them
+  PRIMARY KEY (rule, nim_sum, value)
+) WITHOUT ROWID;
+{{if not .MovesDerived}}
+CREATE TABLE moves (
+  -- Each distinct ordinary move once.
+{{- if .Partial}}
+  -- Empty, because this file is partial.
+{{- end}}
+  from_id INTEGER, -- the position before
+  to_id   INTEGER, -- the position after
+  PRIMARY KEY (from_id, to_id)
+) WITHOUT ROWID;
+{{end}}
