@@ -1,0 +1,49 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"nimpass/engine"
+)
+
+var errCheck = errors.New("a check failed, which is a fault in nimpass")
+
+// A checker holds the solver's rows against what theory says of them. The
+// recursion knows none of this, so a failure means that it has gone wrong.
+type checker struct {
+	problem    engine.Problem
+	permissive int // the place of that rule, or -1
+	expected   int64
+	rows       int64
+	lastID     int64
+}
+
+func (c *contents) newChecker() *checker {
+	permissive := slices.IndexFunc(c.rules, func(r engine.Rule) bool { return r.Name == "permissive" })
+	return &checker{problem: c.problem, permissive: permissive, expected: int64(c.estimate.Positions), lastID: -1}
+}
+
+func (c *checker) row(id int64, row engine.Row) error {
+	last := row.Values[len(row.Values)-1]
+	switch {
+	case id <= c.lastID:
+		return fmt.Errorf("%w: %s is repeated or out of order", errCheck, row.Position)
+	case row.Values[0] != row.NimSum:
+		return fmt.Errorf("%w: %s is worth %d under plain, but its nim-sum is %d", errCheck, row.Position, row.Values[0], row.NimSum)
+	case c.permissive >= 0 && row.Values[c.permissive] != row.NimSum^1:
+		return fmt.Errorf("%w: %s is worth %d under permissive, but its nim-sum XOR 1 is %d", errCheck, row.Position, row.Values[c.permissive], row.NimSum^1)
+	case c.problem.Partial && last > c.problem.MaxValue:
+		return fmt.Errorf("%w: %s is worth %d, which is above the cap", errCheck, row.Position, last)
+	}
+	c.rows, c.lastID = c.rows+1, id
+	return nil
+}
+
+func (c *checker) count() error {
+	if !c.problem.Partial && c.rows != c.expected {
+		return fmt.Errorf("%w: there are %d positions, but the bounds give %d", errCheck, c.rows, c.expected)
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"nimpass/schema"
+)
+
+const faultsShown = 5
+
+// A comparison walks the stored and the right rows of a table side by side, in
+// the order of their key.
+type comparison struct {
+	table
+	columns []string
+	faults  []string
+	wrong   int64
+}
+
+// compare returns the first few differences. An error means that it did not
+// reach the end.
+func compare(ctx context.Context, d *schema.Dataset, t table) ([]string, error) {
+	c := comparison{table: t}
+	order := strings.Join([]string{"1", "2", "3"}[:t.key], ", ")
+	err := d.Query(ctx, "SELECT * FROM "+t.name+" ORDER BY "+order, func(rows *sqlx.Rows) (err error) {
+		if c.columns, err = rows.Columns(); err != nil {
+			return err
+		}
+		right := newFeed(ctx, t, len(c.columns))
+		err = c.merge(rows, right)
+		return cmp.Or(err, right.close())
+	})
+	if c.wrong > faultsShown {
+		c.faults = append(c.faults, fmt.Sprintf("%s: %d more wrong rows", t.name, c.wrong-faultsShown))
+	}
+	if err != nil {
+		return c.faults, fmt.Errorf("%s: %w", t.name, err)
+	}
+	return c.faults, nil
+}
+
+func (c *comparison) merge(rows *sqlx.Rows, right *feed) error {
+	stored, into := make([]driver.Value, len(c.columns)), make([]any, len(c.columns))
+	for i := range into {
+		into[i] = (*any)(&stored[i])
+	}
+	want := right.next()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		for ; want != nil && c.order(want, stored) < 0; want = right.next() {
+			c.fault(want, "the row is missing")
+		}
+		if want == nil || c.order(want, stored) > 0 {
+			c.fault(stored, "the row does not belong")
+			continue
+		}
+		if !slices.Equal(want, stored) {
+			c.fault(want, c.differences(want, stored))
+		}
+		want = right.next()
+	}
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	for ; want != nil; want = right.next() {
+		c.fault(want, "the row is missing")
+	}
+	return nil
+}
+
+// order compares keys. A stored key of the wrong type comes first, so that it is
+// reported alone.
+func (c *comparison) order(want, stored []driver.Value) int {
+	for i := range c.key {
+		order := 1
+		switch w := want[i].(type) {
+		case int64:
+			if s, ok := stored[i].(int64); ok {
+				order = cmp.Compare(w, s)
+			}
+		case string:
+			if s, ok := stored[i].(string); ok {
+				order = cmp.Compare(w, s)
+			}
+		}
+		if order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func (c *comparison) differences(want, stored []driver.Value) string {
+	var parts []string
+	for i, column := range c.columns {
+		if want[i] != stored[i] {
+			parts = append(parts, fmt.Sprintf("%s is %s, should be %s", column, literal(stored[i]), literal(want[i])))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// fault names a row by its key, and by its heaps if it has any.
+func (c *comparison) fault(row []driver.Value, what string) {
+	if c.wrong++; c.wrong > faultsShown {
+		return
+	}
+	name := c.name
+	for i, column := range c.columns {
+		if i < c.key || column == "heaps" {
+			name += fmt.Sprintf(", %s %s", column, literal(row[i]))
+		}
+	}
+	c.faults = append(c.faults, name+": "+what)
+}
+
+func literal(value driver.Value) string {
+	switch value.(type) {
+	case nil:
+		return "NULL"
+	case string:
+		return fmt.Sprintf("%.70q", value)
+	case []byte:
+		return fmt.Sprintf("x'%.20x'", value)
+	}
+	return fmt.Sprint(value)
+}

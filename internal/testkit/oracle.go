@@ -1,0 +1,217 @@
+package testkit
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"nimpass/engine"
+)
+
+// An Oracle is a game played out by brute force, straight from the definitions
+// in docs/rules.md. It shares no code with the engine. A position is its text.
+type Oracle struct {
+	Problem engine.Problem
+	// Positions lists those within the bounds, smallest first.
+	Positions []string
+
+	code    []int // octal digits from the one before the point; nil for nim and half
+	moves   map[string][]string
+	values  map[[2]string]int
+	winning map[[2]string]bool
+}
+
+// RandomOracle picks a game, rules and small bounds.
+func RandomOracle(t testing.TB, r *rand.Rand) *Oracle {
+	o, game := &Oracle{}, []string{"nim", "nim", "half", "subtract:", "octal:", "octal:"}[r.IntN(6)]
+	switch game {
+	case "subtract:":
+		o.code = make([]int, 7)
+		for range 1 + r.IntN(3) {
+			amount := 1 + r.IntN(6)
+			o.code[amount], game = 3, game+strconv.Itoa(amount)+","
+		}
+	case "octal:":
+		o.code = []int{4 * r.IntN(2), r.IntN(8), r.IntN(8), 1 + r.IntN(7)}
+		game += fmt.Sprintf("%d.%d%d%d", o.code[0], o.code[1], o.code[2], o.code[3])
+	}
+	rules := strings.Fields(`plain permissive restrictive restrictive nonempty permissive_2 restrictive_2 restrictive_3
+		nonempty_2 nonempty_8 no_repeat no_repeat_2 no_repeat_3 per_player`)
+	r.Shuffle(len(rules), func(i, j int) { rules[i], rules[j] = rules[j], rules[i] })
+	o.Problem = Problem(t, game, strings.Join(rules[:1+r.IntN(3)], ","), 0, r.IntN(12), 1+r.IntN(12))
+	if b := &o.Problem.Bounds; !o.Problem.Game.Splits() && r.IntN(4) > 0 {
+		b.Heaps = 1 + r.IntN(4)
+		b.MaxHeap, b.MaxCounters = 1+r.IntN([]int{40, 14, 8, 5}[b.Heaps-1]), b.MaxCounters*r.IntN(2)
+	}
+
+	o.moves, o.values, o.winning = map[string][]string{}, map[[2]string]int{}, map[[2]string]bool{}
+	b := o.Problem.Bounds
+	var grow func(heaps []int, least int)
+	grow = func(heaps []int, least int) {
+		if Counters(spell(heaps)) > cmp.Or(b.MaxCounters, 1000) || len(heaps) > cmp.Or(b.Heaps, 1000) {
+			return
+		}
+		o.Positions = append(o.Positions, spell(heaps))
+		for heap := least; heap <= cmp.Or(b.MaxHeap, b.MaxCounters); heap++ {
+			grow(append(slices.Clone(heaps), heap), heap)
+		}
+	}
+	grow(nil, 1)
+	slices.SortFunc(o.Positions, smallestFirst)
+	return o
+}
+
+// Heaps returns the heaps of a position, ascending.
+func Heaps(position string) (heaps []int) {
+	for field := range strings.SplitSeq(position, "+") {
+		if heap, _ := strconv.Atoi(field); heap > 0 {
+			heaps = append(heaps, heap)
+		}
+	}
+	return heaps
+}
+
+// Counters adds up the heaps of a position.
+func Counters(position string) (sum int) {
+	for _, heap := range Heaps(position) {
+		sum += heap
+	}
+	return sum
+}
+
+func spell(heaps []int) string {
+	heaps = slices.DeleteFunc(slices.Sorted(slices.Values(heaps)), func(heap int) bool { return heap == 0 })
+	return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(heaps), "[]"), " ", "+"), "0")
+}
+
+func smallestFirst(a, b string) int {
+	return cmp.Or(Counters(a)-Counters(b), len(Heaps(a))-len(Heaps(b)), slices.Compare(Heaps(a), Heaps(b)))
+}
+
+// legal reports whether one move can turn the heap into heaps of a ≥ b.
+func (o *Oracle) legal(heap, a, b int) bool {
+	taken := heap - a - b
+	switch o.Problem.Game.String() {
+	case "nim":
+		return b == 0 && taken > 0
+	case "half":
+		return b == 0 && taken > 0 && 2*taken <= heap
+	}
+	return taken < len(o.code) && o.code[taken]>>(min(a, 1)+min(b, 1))&1 == 1
+}
+
+// Moves lists the results of the ordinary moves, smallest first.
+func (o *Oracle) Moves(position string) []string {
+	if _, ok := o.moves[position]; !ok {
+		found, heaps := map[string]bool{}, Heaps(position)
+		for i, heap := range heaps {
+			for a := range heap + 1 {
+				for b := range min(a, heap-a) + 1 {
+					if o.legal(heap, a, b) {
+						found[spell(slices.Concat(heaps[:i], heaps[i+1:], []int{a, b}))] = true
+					}
+				}
+			}
+		}
+		o.moves[position] = slices.SortedFunc(maps.Keys(found), smallestFirst)
+	}
+	return o.moves[position]
+}
+
+// An Option is a legal turn.
+type Option struct{ Kind, Position, Rule string }
+
+// Options lists the legal turns, smallest first.
+func (o *Oracle) Options(position, rule string) (options []Option) {
+	base, justPassed := strings.CutSuffix(rule, "_passed")
+	family, passes := base, 1
+	if n, err := strconv.Atoi(base[len(base)-1:]); err == nil {
+		family, passes = base[:len(base)-2], n
+	}
+	fewer := fmt.Sprintf("%s_%d", family, passes-1)
+	if passes <= 2 {
+		fewer = []string{"plain", strings.Replace(family, "no_repeat", "permissive", 1)}[passes-1]
+	}
+	hasMove := len(o.Moves(position)) > 0
+	afterMove, afterPass, legal := rule, fewer, false
+	switch family {
+	case "permissive", "restrictive", "nonempty":
+		legal = map[string]bool{"permissive": true, "restrictive": hasMove, "nonempty": position != "0"}[family]
+	case "no_repeat":
+		afterPass, legal = rule+"_passed", !justPassed
+		if afterMove = base; justPassed && passes > 1 {
+			afterMove = fewer
+		}
+	case "per_player":
+		afterPass, legal = "per_player_mover", hasMove
+	case "per_player_mover":
+		afterMove, legal = "per_player_opponent", hasMove
+	case "per_player_opponent":
+		afterMove = "per_player_mover"
+	}
+	for _, next := range o.Moves(position) {
+		options = append(options, Option{"move", next, afterMove})
+	}
+	if legal {
+		options = append(options, Option{"pass", position, afterPass})
+	}
+	slices.SortFunc(options, func(a, b Option) int { return smallestFirst(a.Position, b.Position) })
+	return options
+}
+
+// Mex is the least number that no option is worth.
+func (o *Oracle) Mex(position, rule string) int {
+	key := [2]string{position, rule}
+	if _, ok := o.values[key]; !ok {
+		seen, mex := map[int]bool{}, 0
+		for _, option := range o.Options(position, rule) {
+			seen[o.Mex(option.Position, option.Rule)] = true
+		}
+		for seen[mex] {
+			mex++
+		}
+		o.values[key] = mex
+	}
+	return o.values[key]
+}
+
+// Value is Mex as text, and blank for a rule without values.
+func (o *Oracle) Value(position, rule string) string {
+	if strings.HasPrefix(rule, "per_player") {
+		return ""
+	}
+	return strconv.Itoa(o.Mex(position, rule))
+}
+
+// Outcome is found by play, with no mex: a win has a turn that leaves a loss.
+func (o *Oracle) Outcome(position, rule string) string {
+	key := [2]string{position, rule}
+	if _, ok := o.winning[key]; !ok {
+		o.winning[key] = slices.ContainsFunc(o.Options(position, rule), func(option Option) bool {
+			return o.Outcome(option.Position, option.Rule) == "loss"
+		})
+	}
+	return map[bool]string{true: "win", false: "loss"}[o.winning[key]]
+}
+
+// NimSum is the XOR of the heaps' own values.
+func (o *Oracle) NimSum(position string) (sum int) {
+	for _, heap := range Heaps(position) {
+		sum ^= o.Mex(strconv.Itoa(heap), "plain")
+	}
+	return sum
+}
+
+// Row joins cells as [Collect] does.
+func Row(cells ...any) string {
+	fields := make([]string, len(cells))
+	for i, cell := range cells {
+		fields[i] = fmt.Sprint(cell)
+	}
+	return strings.Join(fields, "|")
+}

@@ -1,0 +1,152 @@
+// Package testkit holds what the tests of several packages share.
+package testkit
+
+import (
+	"database/sql"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jmoiron/sqlx"
+
+	"nimpass/build"
+	"nimpass/engine"
+	"nimpass/schema"
+)
+
+// Must fails the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Fails fails the test unless err names the cause.
+func Fails(t testing.TB, err error, cause string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), cause) {
+		t.Errorf("got %v, want an error with %q", err, cause)
+	}
+}
+
+// Equal fails the test at the first row that differs.
+func Equal(t testing.TB, what string, got, want []string) {
+	t.Helper()
+	for i := range max(len(got), len(want)) {
+		if i >= len(got) || i >= len(want) || got[i] != want[i] {
+			t.Fatalf("%s, from row %d:\n got %q\nwant %q", what, i+1, got[i:min(i+3, len(got))], want[i:min(i+3, len(want))])
+		}
+	}
+}
+
+// Tool finds a program, or skips the test. It fails instead if NIMPASS_REQUIRE
+// names the program.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && slices.Contains(strings.Fields(os.Getenv("NIMPASS_REQUIRE")), name) {
+		t.Fatalf("%s is required: %v", name, err)
+	} else if err != nil {
+		t.Skipf("skipped: %s is not installed", name)
+	}
+	return path
+}
+
+// Problem spells a problem as the command line does.
+func Problem(t testing.TB, game, rules string, heaps, maxHeap, maxCounters int) engine.Problem {
+	t.Helper()
+	g, err := engine.ParseGame(game)
+	Must(t, err)
+	return engine.Problem{Game: g, Rules: strings.Split(rules, ","), Bounds: engine.Bounds{Heaps: heaps, MaxHeap: maxHeap, MaxCounters: maxCounters}}
+}
+
+// Default is the problem of nimpass build with no flags.
+func Default(t testing.TB) engine.Problem {
+	return Problem(t, "nim", "restrictive,permissive", 3, 7, 0)
+}
+
+// Capped makes a problem partial.
+func Capped(p engine.Problem, maxValue int) engine.Problem {
+	p.Partial, p.MaxValue = true, maxValue
+	return p
+}
+
+// Build builds a dataset in a new folder, and returns its path.
+func Build(t testing.TB, p engine.Problem) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "nimpass.db")
+	_, err := build.Build(t.Context(), path, p, build.Options{})
+	Must(t, err)
+	return path
+}
+
+// Open opens a dataset until the test ends.
+func Open(t testing.TB, path string) *schema.Dataset {
+	t.Helper()
+	d, err := schema.Open(t.Context(), path)
+	Must(t, err)
+	t.Cleanup(func() { Must(t, d.Close()) })
+	return d
+}
+
+// Edit runs SQL on a file, as someone with sqlite3 might.
+func Edit(t testing.TB, path, script string) {
+	t.Helper()
+	db, err := sqlx.Open("sqlite", path)
+	Must(t, err)
+	_, err = db.Exec(script)
+	Must(t, err)
+	Must(t, db.Close())
+}
+
+// Collect reads rows as sqlite3 prints them by default: 1|text|, NULL being blank.
+func Collect(into *[]string) func(*sqlx.Rows) error {
+	return func(rows *sqlx.Rows) error {
+		columns, err := rows.Columns()
+		cells, pointers := make([]sql.NullString, len(columns)), make([]any, len(columns))
+		for i := range cells {
+			pointers[i] = &cells[i]
+		}
+		for err == nil && rows.Next() {
+			err = rows.Scan(pointers...)
+			fields := make([]string, len(cells))
+			for i, cell := range cells {
+				fields[i] = cell.String
+			}
+			*into = append(*into, strings.Join(fields, "|"))
+		}
+		return err
+	}
+}
+
+// Rows runs SQL and collects its rows.
+func Rows(t testing.TB, d *schema.Dataset, query string) (rows []string) {
+	t.Helper()
+	if err := d.Query(t.Context(), query, Collect(&rows)); err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	return rows
+}
+
+// Read returns the bytes of a file.
+func Read(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	Must(t, err)
+	return data
+}
+
+// Files lists the names in a folder.
+func Files(t testing.TB, dir string) (names []string) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	Must(t, err)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
