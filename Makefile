@@ -1,0 +1,93 @@
+# build, demo, test and install need only Go and make.
+
+export CGO_ENABLED = 0
+
+GO_BUILD  = go build -trimpath -ldflags='-s -w'
+LINT      = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+DIST      = dist
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# Programs that some tests use. A test is skipped where its program is missing,
+# unless NIMPASS_REQUIRE names it.
+TOOLS = sqlite3 sqlite3-3.25 datasette python3
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build demo install test test-all test-datasette test-corruption lint bench transcripts pictures dist clean
+
+build:
+	$(GO_BUILD) .
+
+demo: build
+	@test -e nimpass.db || ./nimpass build
+	./nimpass query witnesses
+
+install:
+	go install -trimpath .
+
+test:
+	go test -count=1 ./...
+	@for tool in $(TOOLS); do \
+		command -v $$tool >/dev/null || echo "Skipped: the tests that need $$tool (see make test-all)."; \
+	done
+
+# This installs what is missing from conda-forge, with micromamba, and skips nothing.
+test-all: .tools/bin/sqlite3-3.25 .tools/bin/datasette
+	command -v sqlite3 >/dev/null || $(MAKE) .tools/bin/sqlite3
+	NIMPASS_REQUIRE='$(TOOLS)' $(MAKE) test
+
+test-datasette: .tools/bin/datasette
+	NIMPASS_REQUIRE=datasette go test -count=1 -v -run Datasette ./internal/e2e
+
+test-corruption:
+	go test -count=1 -timeout 1h -v -run Corruption ./internal/e2e -corruptions 10000
+
+# $(call conda,PACKAGE,PROGRAM) installs a package and links its program as the target.
+define conda
+	micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/$(@F)' --override-channels --channel conda-forge $(1)
+	mkdir -p $(@D) && ln -sf ../$(@F)/bin/$(2) $@
+endef
+
+.tools/bin/sqlite3:
+	$(call conda,sqlite,sqlite3)
+
+.tools/bin/sqlite3-3.25:
+	$(call conda,sqlite=3.25,sqlite3)
+
+.tools/bin/datasette:
+	$(call conda,datasette=0.65.2,datasette)
+	ln -sf ../datasette/bin/python3 $(@D)/python3
+
+lint:
+	@files=$$(gofmt -l *.go build engine internal queries schema) && test -z "$$files" || { echo "gofmt would change: $$files"; exit 1; }
+	go vet ./...
+	go build ./...
+	$(LINT) run ./...
+
+bench:
+	NIMPASS_REQUIRE=sqlite3 go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 1h ./engine ./internal/e2e
+
+# Rewrites the output in the README, the manual and the test transcripts. Read the diff.
+transcripts:
+	go test -count=1 -run 'Transcripts' ./internal/e2e -update
+
+pictures: build
+	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && \
+	./nimpass build --quiet -d "$$dir/small.db" && \
+	./nimpass plot groups -d "$$dir/small.db" --out docs/groups.png && \
+	./nimpass build --quiet --max-heap 127 --max-value 0 -d "$$dir/losses.db" && \
+	./nimpass plot losses -d "$$dir/losses.db" --out docs/losses.png
+
+dist:
+	mkdir -p '$(DIST)' && rm -f '$(DIST)'/nimpass-*.tar.gz
+	set -e; version=$$(go run . version | cut -d ' ' -f 2); \
+	for platform in $(PLATFORMS); do \
+		name=nimpass-$$version-$${platform%/*}-$${platform#*/}; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO_BUILD) -o '$(DIST)'/$$name/ .; \
+		cp -R README.md docs '$(DIST)'/$$name; \
+		tar -C '$(DIST)' -czf '$(DIST)'/$$name.tar.gz $$name; \
+		rm -r '$(DIST)'/$$name; \
+	done
+	cd '$(DIST)' && { sha256sum nimpass-*.tar.gz 2>/dev/null || shasum -a 256 nimpass-*.tar.gz; } > SHA256SUMS
+
+clean:
+	rm -rf nimpass nimpass.exe dist .tools

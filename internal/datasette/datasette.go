@@ -1,0 +1,104 @@
+// Package datasette describes a dataset to Datasette (https://datasette.io).
+package datasette
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"nimpass/queries"
+	"nimpass/schema"
+)
+
+type metadata struct {
+	Title       string              `json:"title"`
+	Description string              `json:"description"`
+	Databases   map[string]database `json:"databases"`
+}
+
+type database struct {
+	Description string           `json:"description"`
+	Tables      map[string]table `json:"tables"`
+	Queries     map[string]form  `json:"queries"`
+}
+
+type table struct {
+	Description string            `json:"description"`
+	Columns     map[string]string `json:"columns"`
+}
+
+type form struct {
+	Title       string   `json:"title"`
+	Description string   `json:"description"`
+	SQL         string   `json:"sql"`
+	Params      []string `json:"params"`
+}
+
+// Metadata returns the JSON for datasette --metadata. The notes and queries come
+// from this program, never from the file.
+func Metadata(path string, m schema.Meta) ([]byte, error) {
+	objects, err := m.Objects()
+	if err != nil {
+		return nil, err
+	}
+	about := fmt.Sprintf("%s: %s. Rules: %s. Digest: %s.", m.Game, m.Bounds(), strings.Join(m.RuleNames(), ", "), m.Digest)
+	db := database{about, map[string]table{}, map[string]form{}}
+	for _, object := range objects {
+		if object.Type != "index" {
+			db.Tables[object.Name] = notes(object.SQL)
+		}
+	}
+	for _, q := range queries.All() {
+		if !q.Answers(m) {
+			continue
+		}
+		name := q.Name
+		if _, taken := db.Tables[name]; taken {
+			name += "-query" // Datasette would show the table at that address
+		}
+		db.Queries[name] = formOf(q, m)
+	}
+	// Datasette names a database after its file.
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return json.MarshalIndent(metadata{"nimpass: " + m.Game, about, map[string]database{stem: db}}, "", "  ")
+}
+
+func formOf(q queries.Query, m schema.Meta) form {
+	f := form{Title: q.Name + ": " + q.Description, SQL: q.SQL, Params: []string{}}
+	text := []string{strings.ReplaceAll(q.Help, "\n", " ")}
+	for _, p := range q.Params {
+		help := p.Help
+		switch {
+		case p.Kind == queries.Position:
+			help += ", ascending with no spaces"
+		case p.Kind == queries.Rule && !p.Required && queries.DefaultRule(m) == "restrictive":
+			help += ", restrictive if blank"
+		case p.Kind == queries.Rule && !p.Required:
+			help += ", such as " + queries.DefaultRule(m)
+		case !p.Required:
+			help += " (optional)"
+		}
+		f.Params, text = append(f.Params, p.Name), append(text, p.Name+": "+help+".")
+	}
+	f.Description = strings.Join(text, " ") + " Bounds: " + m.Bounds() + "."
+	return f
+}
+
+var comment = regexp.MustCompile(`^  (\w*).*?-- (.*)`)
+
+// notes takes the comments of a CREATE statement: a line of its own is about
+// the table, and one after a name is about that column.
+func notes(create string) table {
+	t := table{Columns: map[string]string{}}
+	head, _, _ := strings.Cut(create, "\n)")
+	for line := range strings.SplitSeq(head, "\n") {
+		if match := comment.FindStringSubmatch(line); match != nil && match[1] == "" {
+			t.Description = strings.TrimSpace(t.Description + " " + match[2])
+		} else if match != nil {
+			t.Columns[match[1]] = match[2]
+		}
+	}
+	return t
+}

@@ -1,0 +1,143 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	kit "nimpass/internal/testkit"
+)
+
+// A cost is that of one process.
+type cost struct{ seconds, mebibytes float64 }
+
+func measure(b *testing.B, dir string, args ...string) cost {
+	p := prepare(b, dir, args...)
+	p.Stdout = nil
+	start := time.Now()
+	if err := p.Run(); err != nil {
+		b.Fatalf("%s: %v\n%s", args, err, &p.out)
+	}
+	// Linux counts this process's own memory too, so it keeps little.
+	return cost{time.Since(start).Seconds(), float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+}
+
+// medians takes turns among the jobs, three times, so that a slow spell of the
+// machine falls on all of them.
+func medians(b *testing.B, jobs ...func() cost) []cost {
+	b.ReportMetric(0, "ns/op")
+	seconds, memory := make([][]float64, len(jobs)), make([][]float64, len(jobs))
+	for range 3 {
+		for i, job := range jobs {
+			c := job()
+			seconds[i], memory[i] = append(seconds[i], c.seconds), append(memory[i], c.mebibytes)
+		}
+	}
+	costs := make([]cost, len(jobs))
+	for i := range costs {
+		costs[i] = cost{slices.Sorted(slices.Values(seconds[i]))[1], slices.Sorted(slices.Values(memory[i]))[1]}
+	}
+	return costs
+}
+
+func job(b *testing.B, dir string, args ...string) func() cost {
+	return func() cost { return measure(b, dir, args...) }
+}
+
+// fresh is a job that makes the file, which is first removed off the clock.
+func fresh(b *testing.B, dir, file string, args ...string) func() cost {
+	return func() cost {
+		kit.Must(b, os.RemoveAll(filepath.Join(dir, file)))
+		syscall.Sync()
+		return measure(b, dir, args...)
+	}
+}
+
+func building(b *testing.B, dir, file, flags string) func() cost {
+	return fresh(b, dir, file, strings.Fields("nimpass build -d "+file+" "+flags)...)
+}
+
+// baseline is the C shell making the same tables, rows and indexes from a
+// finished file, with no solving, checks, statistics or sync.
+func baseline(b *testing.B, dir, source string) func() cost {
+	objects, err := kit.Open(b, filepath.Join(dir, source)).Objects()
+	kit.Must(b, err)
+	script := "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; ATTACH '" + source + "' AS source; BEGIN;"
+	for _, object := range objects {
+		if script += object.SQL + ";"; object.Type == "table" {
+			script += fmt.Sprintf("INSERT INTO main.%s SELECT * FROM source.%[1]s WHERE 1;", object.Name)
+		}
+	}
+	return fresh(b, dir, "baseline.db", kit.Tool(b, "sqlite3"), "-bail", "baseline.db", script+"COMMIT")
+}
+
+func report(b *testing.B, dir, file string, c cost) (positions float64) {
+	path := filepath.Join(dir, file)
+	info, err := os.Stat(path)
+	kit.Must(b, err)
+	positions = float64(kit.Open(b, path).Positions)
+	b.ReportMetric(c.seconds, "s-build")
+	b.ReportMetric(c.mebibytes, "MiB-peak")
+	b.ReportMetric(float64(info.Size())/positions, "bytes/position")
+	return positions
+}
+
+func BenchmarkBuildAt255(b *testing.B) {
+	dir := b.TempDir()
+	build := building(b, dir, "nimpass.db", "--max-heap 255")
+	build()
+	c := medians(b, build, baseline(b, dir, "nimpass.db"), job(b, dir, "nimpass", "verify"))
+	report(b, dir, "nimpass.db", c[0])
+	b.ReportMetric(c[1].seconds, "s-baseline")
+	b.ReportMetric(c[0].seconds/c[1].seconds, "build/baseline")
+	b.ReportMetric(c[2].seconds/c[0].seconds, "verify/build")
+}
+
+// Each time is that of the whole command, start-up and printing included.
+func BenchmarkQueriesAt255(b *testing.B) {
+	dir := b.TempDir()
+	building(b, dir, "nimpass.db", "--max-heap 255")()
+	// 46 is the commonest value, and the board has the most options.
+	for _, query := range []string{"groups", "witnesses", "heaps 46", "value 253+254+255", "options 253+254+255", "winning-moves 253+254+255"} {
+		b.Run(strings.Fields(query)[0], func(b *testing.B) {
+			c := medians(b, job(b, dir, strings.Fields("nimpass query "+query)...), job(b, dir, "nimpass", "sql", "SELECT sum(h1) FROM positions"))
+			b.ReportMetric(1000*c[0].seconds, "ms")
+			b.ReportMetric(c[0].seconds/c[1].seconds, "query/scan")
+		})
+	}
+}
+
+func BenchmarkBuildAt552(b *testing.B) {
+	dir := b.TempDir()
+	c := medians(b, building(b, dir, "255.db", "--max-heap 255"), building(b, dir, "552.db", "--max-heap 552"))
+	small := c[0].seconds / report(b, dir, "255.db", c[0])
+	b.ReportMetric(c[1].seconds/report(b, dir, "552.db", c[1])/small, "per-position/255")
+}
+
+func BenchmarkOtherBuilds(b *testing.B) {
+	for _, c := range []struct {
+		name, flags string
+		positions   float64
+	}{
+		{"losses-16383", "--max-heap 16383 --max-value 0", 39_053_663}, // from one separate program
+		{"kayles-40", "--game kayles --max-counters 40", 215_308},
+		{"subtract-100000", "--game subtract:2,12,14 --heaps 1 --max-heap 100000", 100_001},
+		{"nim-40-heaps", "--heaps 40 --max-heap 4", 135_751},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			dir := b.TempDir()
+			costs := medians(b, building(b, dir, "nimpass.db", c.flags), job(b, dir, "nimpass", "verify"))
+			if got := report(b, dir, "nimpass.db", costs[0]); got != c.positions {
+				b.Errorf("got %v positions", got)
+			}
+			b.ReportMetric(costs[1].seconds/costs[0].seconds, "verify/build")
+		})
+	}
+}

@@ -1,0 +1,82 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	kit "nimpass/internal/testkit"
+	"nimpass/queries"
+)
+
+func TestDatasetteServesEveryQuery(t *testing.T) {
+	program := kit.Tool(t, "datasette")
+	dir, _ := withOld(t)
+	sh(t, dir, "mv nimpass.db essay.v1.db && nimpass datasette -d essay.v1.db > metadata.json")
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	kit.Must(t, err)
+	_, port, _ := strings.Cut(listener.Addr().String(), ":")
+	kit.Must(t, listener.Close())
+	server := prepare(t, dir, program, "-i", "essay.v1.db", "--metadata", "metadata.json", "--host", "127.0.0.1", "--port", port,
+		"--setting", "sql_time_limit_ms", "60000")
+	kit.Must(t, server.Start())
+	defer func() {
+		kit.Must(t, server.Process.Kill())
+		server.wait()
+	}()
+
+	client := &http.Client{Transport: &http.Transport{}, Timeout: patience} // with no proxy
+	get := func(page string) (string, error) {
+		response, err := client.Get("http://127.0.0.1:" + port + "/essay~2Ev1" + page)
+		if err != nil {
+			return "", err
+		}
+		body, err := io.ReadAll(response.Body)
+		kit.Must(t, response.Body.Close())
+		if response.StatusCode != http.StatusOK {
+			t.Fatalf("%s: %s\n%s", page, response.Status, body)
+		}
+		return string(body), err
+	}
+	page := func(path string) string {
+		body, err := get(path)
+		kit.Must(t, err)
+		return body
+	}
+	eventually(t, func() string { return "Datasette" }, func() bool {
+		_, err := get("")
+		return err == nil
+	})
+	contains(t, page("/positions"), "Every position within the bounds", "the sum of the heaps")
+	contains(t, page("/options"), "Every legal turn", "move or pass")
+
+	examples := map[string]string{"value": "10", "heaps": "3", "a": "3", "b": "1+2", "rule_a": "plain", "rule_b": "restrictive"}
+	for _, q := range queries.All() {
+		address := "/" + strings.Replace(q.Name, "options", "options-query", 1)
+		blank, filled, command := url.Values{}, url.Values{}, "nimpass query -d essay.v1.db -f json "+q.Name
+		for _, p := range q.Params {
+			contains(t, page(address), fmt.Sprintf(`name="%s"`, p.Name))
+			blank.Set(p.Name, "")
+			if filled.Set(p.Name, ""); p.Required {
+				filled.Set(p.Name, examples[p.Name])
+				command += " " + examples[p.Name]
+			}
+		}
+		rows := func(text string) []string {
+			var rows []map[string]json.RawMessage
+			kit.Must(t, json.Unmarshal([]byte(text), &rows))
+			return []string{fmt.Sprintf("%s", rows)}
+		}
+		kit.Equal(t, q.Name, rows(page(address+".json?_shape=array&"+filled.Encode())), rows(sh(t, dir, command+" 2>/dev/null")))
+		if blank.Encode() != filled.Encode() {
+			kit.Equal(t, q.Name+" left blank", rows(page(address+".json?_shape=array&"+blank.Encode())), rows("[]"))
+		}
+	}
+}

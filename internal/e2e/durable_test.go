@@ -1,0 +1,177 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	kit "nimpass/internal/testkit"
+)
+
+// A build that is still running whenever a test looks.
+const longBuild = "nimpass build --max-heap 300"
+
+// drafts waits until n builds have written something in the folder.
+func drafts(t *testing.T, dir string, n int) (paths []string) {
+	t.Helper()
+	eventually(t, func() string { return "a draft" }, func() bool {
+		paths, _ = filepath.Glob(filepath.Join(dir, "*.tmp"))
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			info, err := os.Stat(path)
+			return err != nil || info.Size() == 0
+		})
+		return len(paths) == n
+	})
+	return paths
+}
+
+func onlyTheDataset(t *testing.T, dir string) {
+	t.Helper()
+	kit.Equal(t, "files", kit.Files(t, dir), []string{"nimpass.db"})
+}
+
+// withOld returns a folder with the default dataset, and a check that it is still there.
+func withOld(t *testing.T) (dir string, kept func() bool) {
+	path := kit.Build(t, kit.Default(t))
+	old := kit.Read(t, path)
+	return filepath.Dir(path), func() bool { return bytes.Equal(kit.Read(t, path), old) }
+}
+
+func TestSignalLeavesNothingBehind(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		dir, kept := withOld(t)
+		p := start(t, dir, longBuild+" --force")
+		drafts(t, dir, 1)
+		kit.Must(t, p.Process.Signal(signal))
+		if status := p.wait(); status != 1 || !kept() {
+			t.Errorf("%v: exit %d, old file kept: %v", signal, status, kept())
+		}
+		contains(t, p.out.String(), "interrupted")
+		onlyTheDataset(t, dir)
+	}
+}
+
+func TestKillLeavesTheOldFileOrTheNew(t *testing.T) {
+	const build = "nimpass build --max-heap 15 --force"
+	scratch, began := t.TempDir(), time.Now()
+	sh(t, scratch, build)
+	took, whole := time.Since(began), kit.Read(t, filepath.Join(scratch, "nimpass.db"))
+	r := rand.New(rand.NewPCG(15, 16))
+	for range 40 {
+		dir, kept := withOld(t)
+		p := start(t, dir, build)
+		time.Sleep(time.Duration(r.Float64() * 1.2 * float64(took)))
+		_ = p.Process.Kill() // it may have finished
+		if p.wait(); !kept() && !bytes.Equal(kit.Read(t, filepath.Join(dir, "nimpass.db")), whole) {
+			t.Fatal("the file is neither the old one nor the new")
+		}
+		sh(t, dir, "nimpass build --force")
+		onlyTheDataset(t, dir)
+	}
+}
+
+func TestOnlyDeadDraftsAreCleared(t *testing.T) {
+	dir := t.TempDir()
+	live := start(t, dir, longBuild)
+	draft := drafts(t, dir, 1)
+	kit.Must(t, live.Process.Signal(syscall.SIGSTOP))
+	dead := start(t, dir, longBuild)
+	drafts(t, dir, 2)
+	kit.Must(t, dead.Process.Kill())
+	dead.wait()
+
+	sh(t, dir, "nimpass build")
+	kit.Equal(t, "drafts", drafts(t, dir, 1), draft)
+	kit.Must(t, live.Process.Kill())
+	live.wait()
+}
+
+func TestRacingBuilds(t *testing.T) {
+	for flags, winners := range map[string]int{"": 1, " --force": 3} {
+		for range 4 {
+			dir, won := t.TempDir(), 0
+			var racers []*process
+			for _, bounds := range []string{"--max-heap 12", "--max-heap 13", "--heaps 4"} {
+				racers = append(racers, start(t, dir, "nimpass build "+bounds+flags))
+			}
+			for _, p := range racers {
+				if p.wait() == 0 {
+					won++
+				} else {
+					contains(t, p.out.String(), "already exists")
+				}
+			}
+			if won != winners {
+				t.Errorf("%d builds%s succeeded", won, flags)
+			}
+			sh(t, dir, "nimpass verify")
+			onlyTheDataset(t, dir)
+		}
+	}
+}
+
+// A limit on the size of files fails writes as a full disk does, and needs no privilege.
+func TestFullDiskKeepsTheOldFile(t *testing.T) {
+	for _, blocks := range []string{"1", "500", "6000"} {
+		dir, kept := withOld(t)
+		out := sh(t, dir, "ulimit -f "+blocks+"; ! nimpass build --max-heap 80 --force")
+		if contains(t, out, "free some disk space"); !kept() {
+			t.Errorf("the old file changed at %s blocks", blocks)
+		}
+		onlyTheDataset(t, dir)
+	}
+}
+
+func TestStaleJournalCannotDamageTheNewFile(t *testing.T) {
+	for side, edit := range map[string]string{
+		"-journal": "PRAGMA cache_size = 1; BEGIN; DELETE FROM moves; UPDATE positions SET plain = 9; UPDATE queries SET sql = sql || sql;",
+		"-wal":     "PRAGMA journal_mode = WAL; UPDATE positions SET plain = 9;",
+	} {
+		for _, oldFile := range []string{"kept", "removed"} {
+			dir, _ := withOld(t)
+			// The shell kills itself, which leaves a journal that SQLite would play back.
+			editor := prepare(t, dir, kit.Tool(t, "sqlite3"), "nimpass.db")
+			editor.Stdin = strings.NewReader(edit + "\n.shell kill -9 $PPID\n")
+			kit.Must(t, editor.Start())
+			if editor.wait(); len(kit.Read(t, filepath.Join(dir, "nimpass.db"+side))) == 0 {
+				t.Fatalf("there is no %s to test with", side)
+			}
+			if oldFile == "removed" {
+				kit.Must(t, os.Remove(filepath.Join(dir, "nimpass.db")))
+			}
+			sh(t, dir, "nimpass build --max-heap 9 --force")
+			onlyTheDataset(t, dir)
+			contains(t, sh(t, dir, "sqlite3 nimpass.db 'SELECT count(*) FROM positions' && nimpass verify"), "220\n")
+		}
+	}
+}
+
+func TestSameFlagsGiveSameBytes(t *testing.T) {
+	for _, flags := range []string{"--max-heap 60", "--game kayles --max-counters 18 --rules no_repeat_2,per_player", "--max-heap 200 --max-value 1"} {
+		one, two := t.TempDir(), t.TempDir()
+		sh(t, one, "GOMAXPROCS=1 TZ=Asia/Tokyo nimpass build "+flags)
+		// The second build uses the command that info gives.
+		_, command, _ := strings.Cut(sh(t, one, "nimpass info -f tsv"), "command\t")
+		sh(t, two, "GOMAXPROCS=8 "+strings.TrimSpace(command)+" -d other.db")
+		if !bytes.Equal(kit.Read(t, filepath.Join(one, "nimpass.db")), kit.Read(t, filepath.Join(two, "other.db"))) {
+			t.Errorf("%s gave two different files", flags)
+		}
+	}
+}
+
+func TestClosedPipeEndsQuietly(t *testing.T) {
+	dir, _ := withOld(t)
+	for _, format := range []string{"table", "csv", "json", "latex"} {
+		const endless = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n`
+		out := sh(t, dir, "{ nimpass sql -f "+format+" '"+endless+"'; echo exit $? >&2; } | head -n 1 >/dev/null")
+		kit.Equal(t, format, []string{out}, []string{"exit 0\n"})
+	}
+}

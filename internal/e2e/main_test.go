@@ -1,0 +1,96 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	kit "nimpass/internal/testkit"
+)
+
+const root = "../.."
+
+// patience ends a test that would otherwise hang. It is no measure of speed.
+const patience = 2 * time.Minute
+
+// TestMain builds the program and puts it first on the PATH.
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "nimpass-e2e")
+	if err == nil {
+		build := exec.Command("go", "build", "-trimpath", "-o", dir, root)
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		err = errors.Join(build.Run(), os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")), os.Setenv("NIMPASS_HISTORY", ""))
+	}
+	status := 1
+	if err == nil {
+		status = m.Run()
+	}
+	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	os.Exit(status)
+}
+
+// A process is a program with its output collected.
+type process struct {
+	*exec.Cmd
+	out bytes.Buffer // both streams
+}
+
+func prepare(t testing.TB, dir string, args ...string) *process {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*patience)
+	t.Cleanup(cancel)
+	p := &process{Cmd: exec.CommandContext(ctx, args[0], args[1:]...)}
+	p.Dir, p.Stdout, p.Stderr = dir, &p.out, &p.out
+	return p
+}
+
+func start(t testing.TB, dir, line string) *process {
+	t.Helper()
+	p := prepare(t, dir, strings.Fields(line)...)
+	kit.Must(t, p.Start())
+	return p
+}
+
+// wait returns the exit status, or -1 after a signal.
+func (p *process) wait() int {
+	_ = p.Wait() // the status tells
+	return p.ProcessState.ExitCode()
+}
+
+// sh runs a command line that must succeed, and returns its output.
+func sh(t testing.TB, dir, line string) string {
+	t.Helper()
+	p := prepare(t, dir, "sh", "-c", line)
+	if err := p.Run(); err != nil {
+		t.Fatalf("%s: %v\n%s", line, err, &p.out)
+	}
+	return p.out.String()
+}
+
+func contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}
+
+func eventually(t testing.TB, what func() string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatalf("gave up waiting for %s", what())
+		}
+	}
+}

@@ -1,0 +1,147 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/creack/pty"
+
+	kit "nimpass/internal/testkit"
+)
+
+// A terminal runs a program on a pseudo-terminal.
+type terminal struct {
+	*process
+	t      *testing.T
+	keys   *os.File
+	mu     sync.Mutex
+	screen string
+	seen   int // how much of the screen expect has passed
+}
+
+func onTerminal(t *testing.T, dir string, args ...string) *terminal {
+	term := &terminal{process: prepare(t, dir, args...), t: t}
+	term.Stdout, term.Stderr = nil, nil
+	term.Env = append(os.Environ(), "TERM=xterm", "NIMPASS_HISTORY="+filepath.Join(dir, "history"))
+	var err error
+	term.keys, err = pty.StartWithSize(term.Cmd, &pty.Winsize{Rows: 24, Cols: 100})
+	kit.Must(t, err)
+	t.Cleanup(func() { _ = term.keys.Close() })
+	go func() {
+		for buffer := make([]byte, 1<<16); ; {
+			n, err := term.keys.Read(buffer)
+			term.mu.Lock()
+			term.screen += string(buffer[:n])
+			term.mu.Unlock()
+			if err != nil {
+				return
+			}
+		}
+	}()
+	return term
+}
+
+func (term *terminal) shown() string {
+	term.mu.Lock()
+	defer term.mu.Unlock()
+	return term.screen
+}
+
+// expect waits for the texts, one after another.
+func (term *terminal) expect(texts ...string) {
+	term.t.Helper()
+	for _, text := range texts {
+		eventually(term.t, func() string { return text + " in:\n" + term.shown()[term.seen:] }, func() bool {
+			i := strings.Index(term.shown()[term.seen:], text)
+			if i >= 0 {
+				term.seen += i + len(text)
+			}
+			return i >= 0
+		})
+	}
+}
+
+// press types the keys, and expects the texts.
+func (term *terminal) press(keys string, texts ...string) {
+	term.t.Helper()
+	_, err := term.keys.WriteString(keys)
+	kit.Must(term.t, err)
+	term.expect(texts...)
+}
+
+func (term *terminal) exits(want int) {
+	term.t.Helper()
+	if status := term.wait(); status != want {
+		term.t.Errorf("exit %d, want %d:\n%s", status, want, term.shown())
+	}
+}
+
+func TestPrompt(t *testing.T) {
+	const prompt, ctrlC, ctrlD, up = "nimpass> ", "\x03", "\x04", "\x1b[A"
+	dir, _ := withOld(t)
+	term := onTerminal(t, dir, "nimpass", "sql")
+	term.expect(prompt)
+	term.press("SELECT count(*) -- all of them;\r", "...> ")
+	term.press("FROM moves;\r", "1008", prompt)
+	term.press(up, "SELECT count(*) FROM moves;")
+	term.press("\r", "1008", prompt)
+	term.press("SELECT sum(heap_cou\t) FROM position_v\t;\r", "945", prompt)
+	term.press(".que\t witn\t --nim-sum 3\r", "heaps_a", "1+2", prompt)
+	term.press(".query value '1 + 9'\r", "outside this dataset", prompt)
+	term.press(".tables\r", "value_groups", prompt)
+	term.press(".schema moves\r", "Each distinct ordinary move once", prompt)
+	term.press("SELECT nimsum FROM positions;\r", "did you mean nim_sum?", prompt)
+	term.press("SELECT 'unfinished\r", "...> ")
+	term.press(ctrlC, prompt)
+	term.press("SELECT * FROM moves;\r", "Cut after 200 rows", ".format table", prompt)
+	term.press(".param n=6\r", "\n"+prompt)
+	term.press("CREATE TEMP TABLE mine AS SELECT :n * 7 AS x;\r", "\n"+prompt)
+
+	// The first rows overflow the output buffer, and the next never comes.
+	term.press(".format csv\r", "\n"+prompt)
+	term.press("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT 'row' || i FROM n WHERE i < 10000;\r", "row7000")
+	term.press(ctrlC, "interrupted", prompt)
+	term.press("SELECT x FROM mine;\r", "42", prompt)
+	term.press(ctrlD)
+	term.exits(0)
+
+	term = onTerminal(t, dir, "nimpass", "sql")
+	term.expect(prompt)
+	term.press(up+up+up+up, ":n * 7")
+	term.press(ctrlC, "\n"+prompt)
+	term.press(".quit\r")
+	term.exits(0)
+}
+
+func TestControlCharactersNeverReachATerminal(t *testing.T) {
+	dir, _ := withOld(t)
+	kit.Edit(t, filepath.Join(dir, "nimpass.db"), "CREATE TABLE \"x\x1b[2J\" (a)")
+	term := onTerminal(t, dir, "sh", "-c", `for f in table csv tsv json jsonl markdown latex; do
+		nimpass sql -f $f "SELECT char(27, 7, 155) || name FROM sqlite_master WHERE name GLOB 'x*'"; done; nimpass verify -q; nimpass verify; echo finished`)
+	term.expect("not part of the format", "finished")
+	if strings.ContainsAny(term.shown(), "\x1b\x07\u009b") || strings.Count(term.shown(), "2J") != 8 {
+		t.Errorf("got %q", term.shown())
+	}
+}
+
+func TestProgressBarCoversEveryPhase(t *testing.T) {
+	dir := t.TempDir()
+	term := onTerminal(t, dir, "nimpass", "build", "--max-heap", "200")
+	term.expect("solving", "%", "rows/s", "indexing nim_sum", "rows/s", "indexing restrictive", "Built")
+	term.exits(0)
+	term = onTerminal(t, dir, "nimpass", "verify")
+	term.expect("solving", "rows/s", "is right")
+	term.exits(0)
+
+	term = onTerminal(t, dir, "sh", "-c", "nimpass build --max-heap 120 --force --quiet; echo finished")
+	term.expect("finished")
+	kit.Equal(t, "--quiet", []string{strings.TrimSpace(term.shown())}, []string{"finished"})
+	if out := sh(t, dir, "nimpass build --max-heap 120 --force"); strings.ContainsAny(out, "\r\x1b") {
+		t.Errorf("a pipe got %q", out)
+	}
+}

@@ -1,0 +1,91 @@
+package output
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+type kind int
+
+const (
+	null kind = iota
+	number
+	text
+)
+
+// A cell is one SQL value, already spelt out.
+type cell struct {
+	kind kind
+	text string
+}
+
+// Scan implements sql.Scanner.
+func (c *cell) Scan(value any) error {
+	switch v := value.(type) {
+	case nil:
+		*c = cell{}
+	case int64:
+		*c = cell{number, strconv.FormatInt(v, 10)}
+	case float64:
+		*c = cell{number, formatReal(v)}
+	case string:
+		*c = cell{text, v}
+	case []byte:
+		*c = cell{text, fmt.Sprintf("x'%x'", v)}
+	case time.Time: // the driver parses columns declared as dates
+		*c = cell{text, strings.TrimSuffix(strings.TrimSuffix(v.Format("2006-01-02 15:04:05.999999999Z07:00"), "Z"), " 00:00:00")}
+	default:
+		return fmt.Errorf("cannot print a %T", value)
+	}
+	return nil
+}
+
+// formatReal gives the shortest text that reads back the same, and as a real.
+func formatReal(v float64) string {
+	switch size := math.Abs(v); {
+	case math.IsInf(v, 0):
+		return strconv.Itoa(int(math.Copysign(9, v))) + "e999" // as SQLite does; JSON has no infinity
+	case size >= 1e16 || size != 0 && size < 1e-6:
+		return strconv.FormatFloat(v, 'e', -1, 64)
+	case v == math.Trunc(v):
+		return strconv.FormatFloat(v, 'f', 1, 64)
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// acts reports whether a terminal would act on r instead of showing it.
+func acts(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+}
+
+// Safe spells out, as Go does, what a terminal would act on and what is not UTF-8.
+func Safe(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, acts) {
+		return s
+	}
+	var safe strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if acts(r) || r == utf8.RuneError && size == 1 {
+			safe.WriteString(strings.Trim(strconv.QuoteToASCII(s[:size]), `"`))
+		} else {
+			safe.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return safe.String()
+}
+
+// SafeLines is Safe for text that is meant to have several lines.
+func SafeLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Safe(line)
+	}
+	return strings.Join(lines, "\n")
+}

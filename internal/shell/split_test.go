@@ -1,0 +1,72 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A script that is not complete has "…" after its statements.
+var scripts = map[string][]string{
+	"":                              nil,
+	" ; -- only; a comment":         nil,
+	"SELECT 1;SELECT\n2 -- two;\n;": {"SELECT 1;", "SELECT 2;"},
+	"SELECT 1":                      {"SELECT 1;", "…"},
+	"SELECT 1; /* open; ":           {"SELECT 1;", "…"},
+	"SELECT 'it''s;  --', \"a;\", [b;], `;`;": {"SELECT 'it''s;  --', \"a;\", [b;], `;`;"},
+	"SELECT 'open;":            {"SELECT 'open;;", "…"},
+	"SELECT\u00a0é, '\u00a0';": {"SELECT é, '\u00a0';"},
+	"CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT CASE 1 WHEN 1 THEN 1 END; END; SELECT 2;": {
+		"CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT CASE 1 WHEN 1 THEN 1 END; END;", "SELECT 2;",
+	},
+}
+
+func TestSplit(t *testing.T) {
+	for script, want := range scripts {
+		statements, complete := Split(script)
+		var got []string
+		for _, s := range statements {
+			got = append(got, s.OneLine())
+		}
+		if !complete {
+			got = append(got, "…")
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func FuzzSplit(f *testing.F) {
+	for script := range scripts {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		statements, _ := Split(script)
+		for _, s := range statements {
+			if again, _ := Split(s.SQL); len(again) != 1 || !slices.Equal(again[0].words, s.words) {
+				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
+			}
+			_, _ = Params{}.bind(s) // it must not panic
+		}
+	})
+}
+
+func FuzzParams(f *testing.F) {
+	for _, text := range []string{"a=1", ":b=-1.5e3", "c=1+2", "d='7'", "e='", "f=", "g=NaN", "h=0x10", "=1", "1=1"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		p := Params{}
+		if p.Set(text) != nil {
+			return
+		}
+		_, typed, _ := strings.Cut(text, "=")
+		for name, value := range p {
+			statements, _ := Split("SELECT :" + name)
+			if _, isText := value.(string); !isText && !decimal.MatchString(typed) || p.Check(statements) != nil {
+				t.Errorf("%q gives %s the value %#v", text, name, value)
+			}
+		}
+	})
+}
