@@ -38,7 +38,7 @@ func resolve(path string, force bool) (string, error) {
 			return "", fmt.Errorf("%q is not a file name", path)
 		}
 		if dir, err = filepath.EvalSymlinks(dir + "."); err != nil {
-			return "", fmt.Errorf("the folder of %s does not exist", path)
+			return "", fmt.Errorf("the folder of %s does not exist\ntry: make the folder first", path)
 		}
 		return filepath.Join(dir, name), nil
 	}
@@ -47,7 +47,7 @@ func resolve(path string, force bool) (string, error) {
 	case err != nil:
 		return "", err
 	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is a folder or a device, not a file", path)
+		return "", fmt.Errorf("%s is a folder or a device, not a file\ntry: a file name, such as nimpass.db", path)
 	case !force:
 		return "", fmt.Errorf("%s: %w", path, fs.ErrExist)
 	}

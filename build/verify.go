@@ -26,7 +26,7 @@ type Report struct {
 // An error means that it could not: the file does not open as a dataset (see
 // [schema.Open]), or is too large for this machine. The progress may be nil.
 func Verify(ctx context.Context, path string, progress engine.Progress) (report Report, err error) {
-	d, err := schema.Open(ctx, path)
+	d, err := openCached(ctx, path)
 	if err != nil {
 		return Report{}, err
 	}
@@ -65,6 +65,20 @@ func Verify(ctx context.Context, path string, progress engine.Progress) (report 
 		return Report{}, ctx.Err()
 	}
 	return report, nil
+}
+
+// openCached opens a dataset with a large page cache, because integrity_check
+// keeps returning to one leaf for each value of an index. Both connections need
+// it: they share one pool, and a small cache would take the other's pages.
+func openCached(ctx context.Context, path string) (*schema.Dataset, error) {
+	d, err := schema.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.Query(ctx, "PRAGMA cache_size = -32000", func(*sqlx.Rows) error { return nil }); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
 }
 
 // contentsOf returns what the dataset should hold, if what it claims is possible.
@@ -127,10 +141,9 @@ func (c *contents) compareAll(ctx context.Context, d *schema.Dataset, report *Re
 }
 
 func checkIntegrity(ctx context.Context, path string) (faults []string) {
-	d, err := schema.Open(ctx, path)
+	d, err := openCached(ctx, path)
 	if err == nil {
-		// The check comes back to one leaf for each value of an index, so the cache holds them all.
-		err = d.Query(ctx, fmt.Sprintf("PRAGMA cache_size = -16000; PRAGMA integrity_check(%d)", faultsShown), func(rows *sqlx.Rows) error {
+		err = d.Query(ctx, fmt.Sprintf("PRAGMA integrity_check(%d)", faultsShown), func(rows *sqlx.Rows) error {
 			for rows.Next() {
 				var line string
 				if err := rows.Scan(&line); err != nil {

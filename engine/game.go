@@ -25,7 +25,7 @@ func ParseGame(text string) (Game, error) {
 	for _, parse := range []func(string) (Game, error){parseNim, parseHalf, parseSubtraction, parseOctal} {
 		game, err := parse(tidy)
 		if err != nil {
-			return nil, fmt.Errorf("game %q: %w", text, err)
+			return nil, fmt.Errorf("%q: %w", text, err)
 		}
 		if game != nil {
 			return game, nil

@@ -33,21 +33,10 @@ func parseBoard(text string) (board, error) {
 	return b, nil
 }
 
-// widen raises the bounds that apply until they hold the boards.
+// widen raises the bounds until they hold the boards.
 func widen(s schema.Spec, boards ...board) schema.Spec {
-	raise := func(bound *int, to int) {
-		if *bound > 0 {
-			*bound = max(*bound, to)
-		}
-	}
 	for _, b := range boards {
-		counters := 0
-		for _, heap := range b.heaps {
-			counters += heap
-		}
-		raise(&s.Heaps, len(b.heaps))
-		raise(&s.MaxHeap, slices.Max(b.heaps))
-		raise(&s.MaxCounters, counters)
+		s = s.Holding(b.heaps)
 	}
 	return s
 }

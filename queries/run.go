@@ -81,8 +81,8 @@ func (p Param) value(m schema.Meta, args map[string]string) string {
 }
 
 var spellings = map[Kind]*regexp.Regexp{
-	Number:   regexp.MustCompile(`^\d{1,18}$`),
-	Value:    regexp.MustCompile(`^\d{1,18}$`),
+	Number:   regexp.MustCompile(`^\d{1,19}$`),
+	Value:    regexp.MustCompile(`^\d{1,19}$`),
 	Position: regexp.MustCompile(`^(0|[1-9]\d{0,11}(\+[1-9]\d{0,11})*)$`),
 	Rule:     regexp.MustCompile(`^\w+$`),
 }

@@ -43,7 +43,7 @@ func (c *call) build(ctx context.Context, args []string) error {
 	}
 	applyDefaults(&problem)
 	if err := problem.Check(); err != nil && !errors.Is(err, engine.ErrTooLarge) {
-		if problem.Game.Splits() && !problem.Partial {
+		if problem.Game.Splits() && problem.Bounds.Heaps > 0 {
 			return usagef("%w\ntry: nimpass build --game %s --max-counters 20%s", err, problem.Game, dbFlag(c.path))
 		}
 		return usageError{err}
@@ -127,16 +127,23 @@ func (c *call) dryRun(problem engine.Problem) error {
 	return c.print(text)
 }
 
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(n) + " " + noun
+}
+
 // describe puts a dataset in one line.
 func describe(s schema.Spec) string {
 	return fmt.Sprintf("%s, %s; rules %s", s.Game, s.Bounds(), strings.Join(s.Rules, ", "))
 }
 
 func (c *call) summarise(m schema.Meta, took time.Duration) error {
-	facts := []string{humanize.Comma(m.Positions) + " positions"}
+	facts := []string{count(m.Positions, "position")}
 	next := "witnesses"
 	if !m.Partial {
-		facts = append(facts, humanize.Comma(m.Moves)+" moves")
+		facts = append(facts, count(m.Moves, "move"))
 	}
 	if m.MovesDerived {
 		facts[1] += " (as a view)"

@@ -40,9 +40,10 @@ func (c *call) report(err error) int {
 	}
 	message, status := err.Error()+c.advice(err), 1
 	if _, ok := errors.AsType[usageError](err); ok {
-		if status = 2; !strings.Contains(message, "\n") {
-			message += "\ntry: nimpass " + c.name + " --help"
-		}
+		status = 2
+	}
+	if !strings.Contains(message, "\n") && !c.prompting {
+		message += "\ntry: nimpass " + c.name + " --help"
 	}
 	c.say("nimpass: %s", message)
 	return status

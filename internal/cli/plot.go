@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -55,17 +54,17 @@ func (c *call) plot(ctx context.Context, args []string) error {
 		return usagef("--out names the dataset itself")
 	}
 
-	var picture bytes.Buffer
+	var picture []byte
 	if err := c.withDataset(ctx, func(d *schema.Dataset) error {
 		figure, err := plot.Kinds()[i].Figure(ctx, d, request)
-		if err != nil {
-			return err
+		if err == nil {
+			picture, err = figure.Draw(format)
 		}
-		return figure.Write(&picture, format)
+		return err
 	}); err != nil {
 		return err
 	}
-	if err := replaceFile(*out, picture.Bytes()); err != nil {
+	if err := replaceFile(*out, picture); err != nil {
 		return fmt.Errorf("cannot write %s: %w", *out, err)
 	}
 	c.say("Wrote %s.", *out)

@@ -38,7 +38,7 @@ func Number(text string) (int, error) {
 		return 0, fmt.Errorf("%q is not a whole number", text)
 	}
 	n, err := strconv.Atoi(text)
-	if err != nil || n >= 1e12 {
+	if err != nil {
 		return 0, fmt.Errorf("%s is too large", text)
 	}
 	return n, nil
@@ -79,6 +79,9 @@ func Position(text string) (engine.Position, error) {
 		heap, err := Number(field)
 		if err != nil {
 			return nil, fmt.Errorf("in the position %q, %w", text, err)
+		}
+		if heap > engine.HeapSizeLimit {
+			return nil, fmt.Errorf("the heap %d is too large: no dataset has one above %d", heap, engine.HeapSizeLimit)
 		}
 		if heap > 0 {
 			p = append(p, heap)

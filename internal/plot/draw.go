@@ -1,17 +1,17 @@
 package plot
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
-	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -26,6 +26,7 @@ type Figure struct {
 	scale           string // what colour shows; empty where a cell is only a mark of a loss
 	blank           string // what an empty cell means
 	merged          string // what a cell shows of a block of points
+	counts          bool   // the numbers count things
 	panels          []*grid
 }
 
@@ -39,11 +40,11 @@ const (
 	leastWidth  vg.Length = 420
 )
 
-// Write draws the figure as "png" or "svg".
-func (f *Figure) Write(w io.Writer, format string) error {
+// Draw returns the figure as a "png" or "svg" file.
+func (f *Figure) Draw(format string) ([]byte, error) {
 	colours, err := f.colours()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	body := panelSize * vg.Length(len(f.panels))
 	if f.scale != "" {
@@ -71,19 +72,42 @@ func (f *Figure) Write(w io.Writer, format string) error {
 		data, left = p.DataCanvas(area), left+panelSize
 	}
 	if f.scale != "" {
-		// The colour scale is itself a grid, one cell wide.
-		bar := newGrid("", 0, colours.top, fineSide, least)
-		for y := range bar.height {
-			bar.put(0, y*bar.stepY, y*bar.stepY)
-		}
-		p := newPlot(cells{bar, colours, false})
-		p.HideX()
-		p.Y.Label.Text = f.scale
-		p.Draw(draw.Canvas{Canvas: canvas, Rectangle: box(left, data.Min.Y, scaleWidth-margin, data.Size().Y)})
+		f.drawScale(draw.Canvas{Canvas: canvas, Rectangle: box(left, data.Min.Y, scaleWidth, data.Size().Y)}, colours)
 	}
 	f.drawKey(page, vg.Point{X: (width-body)/2 + 3*margin, Y: margin}, colours)
-	_, err = canvas.WriteTo(w)
-	return err
+	var file bytes.Buffer
+	if _, err := canvas.WriteTo(&file); err != nil {
+		return nil, err
+	}
+	if format == "svg" {
+		// The library embeds a PNG under the wrong type, which only browsers forgive,
+		// and does not let it fill its box.
+		return bytes.ReplaceAll(file.Bytes(), []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`)), nil
+	}
+	return file.Bytes(), nil
+}
+
+// drawScale draws the colour scale, which is itself a grid, one cell wide.
+func (f *Figure) drawScale(area draw.Canvas, colours ramp) {
+	top, number := colours.top, func(y int) int { return y }
+	if colours.counts {
+		top, number = bits.Len(uint(top))-1, func(y int) int { return 1 << y }
+	}
+	bar := newGrid("", 0, top, fineSide, least)
+	for y := 0; y <= top; y += bar.stepY {
+		bar.put(0, y, number(y))
+	}
+	p := newPlot(cells{bar, colours, false})
+	p.HideX()
+	p.Y.Label.Text = f.scale
+	ticks := wholeTicks(0, float64(top))
+	for i, tick := range ticks {
+		ticks[i].Label = strconv.Itoa(number(int(tick.Value)))
+	}
+	p.Y.Tick.Marker = plot.ConstantTicks(ticks)
+	data := p.DataCanvas(area)
+	area.Max.X = data.Min.X + margin
+	p.Draw(area)
 }
 
 // drawKey explains the cells that the colour scale does not.
@@ -106,34 +130,6 @@ func (f *Figure) drawKey(page draw.Canvas, at vg.Point, colours ramp) {
 	if g := f.panels[0]; g.stepX > 1 || g.stepY > 1 {
 		entry(nil, fmt.Sprintf("A cell covers %d × %d points and shows %s.", g.stepX, g.stepY, f.merged))
 	}
-}
-
-// A ramp colours the numbers from 0 to top.
-type ramp struct {
-	top    int
-	shades []color.Color
-}
-
-// colours runs from dark purple through green to yellow, as viridis does. It
-// grows lighter evenly, so it reads the same in grey and without red or green.
-func (f *Figure) colours() (ramp, error) {
-	r := ramp{top: 1}
-	for _, g := range f.panels {
-		r.top = max(r.top, slices.Max(g.cells))
-	}
-	scale, err := moreland.NewLuminance([]color.Color{
-		color.NRGBA{68, 1, 84, 255}, color.NRGBA{59, 82, 139, 255}, color.NRGBA{33, 145, 140, 255},
-		color.NRGBA{94, 201, 98, 255}, color.NRGBA{235, 215, 35, 255},
-	})
-	if err != nil {
-		return r, err
-	}
-	r.shades = scale.Palette(128).Colors()
-	return r, nil
-}
-
-func (r ramp) of(n int) color.Color {
-	return r.shades[int(float64(n)/float64(r.top)*float64(len(r.shades)-1))]
 }
 
 func newPlot(c cells) *plot.Plot {
@@ -197,7 +193,7 @@ func (c cells) Plot(area draw.Canvas, _ *plot.Plot) {
 		return
 	}
 	for i, n := range c.cells {
-		if label.Color = color.Black; 2*n <= c.colours.top {
+		if label.Color = color.Black; c.colours.lightness(n) < 0.55 {
 			label.Color = color.White
 		}
 		if n != blank {

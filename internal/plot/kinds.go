@@ -65,8 +65,8 @@ func (k Kind) Figure(ctx context.Context, d *schema.Dataset, request Request) (*
 	if err := q.Check(ctx, d, map[string]string{"rule": s.rule}); err != nil {
 		return nil, err
 	}
-	if d.Slots() < k.heaps {
-		return nil, fmt.Errorf("%s needs %d heaps, and this dataset has %s", q.Name, k.heaps, d.Bounds())
+	if err := s.holdsBoard(slices.Repeat(engine.Position{1}, k.heaps), fmt.Sprintf("%s needs %d heaps", q.Name, k.heaps)); err != nil {
+		return nil, err
 	}
 	f, err := k.figure(s)
 	if err != nil {
@@ -115,7 +115,7 @@ func groupsFigure(s *source) (*Figure, error) {
 		2, func(row []int) { maxX, maxY = max(row[0], 0), max(row[1], 0) }, ","+strings.Join(rules, ",")+","); err != nil {
 		return nil, err
 	}
-	f := &Figure{title: "Which values share a nim-sum", x: "nim-sum", y: "Grundy value", scale: "positions", blank: "no position", merged: "their sum"}
+	f := &Figure{title: "Which values share a nim-sum", x: "nim-sum", y: "Grundy value", scale: "positions", counts: true, blank: "no position", merged: "their sum"}
 	for _, rule := range rules {
 		g := newGrid(rule, maxX, maxY, fineSide, sum)
 		f.panels = append(f.panels, g)
@@ -127,18 +127,19 @@ func groupsFigure(s *source) (*Figure, error) {
 	return f, nil
 }
 
-// holdsBeside refuses fixed heaps that leave no room for two more.
-func (s *source) holdsBeside(fixed engine.Position) error {
-	if len(fixed)+2 > s.Slots() || len(fixed) > 0 && slices.Max(fixed) > s.largest || s.MaxCounters > 0 && fixed.Counters() > s.MaxCounters {
-		return fmt.Errorf("%s and two more heaps are outside this dataset, which has %s", fixed, s.Bounds())
+// holdsBoard refuses a dataset whose bounds leave out the board.
+func (s *source) holdsBoard(board engine.Position, need string) error {
+	wider := s.Holding(board)
+	if wider.Bounds() == s.Bounds() {
+		return nil
 	}
-	return nil
+	return &queries.UnanswerableError{Reason: need + ", and this dataset has " + s.Bounds(), Build: wider, Wider: true}
 }
 
 // beside visits the positions that are the fixed heaps and two more, a ≥ b ≥ 0,
 // where the condition holds. It gives them with the value of the expression.
 func (s *source) beside(fixed engine.Position, expression, condition string, visit func(a, b, n int)) error {
-	if err := s.holdsBeside(fixed); err != nil {
+	if err := s.holdsBoard(append(engine.Position{1, 1}, fixed...), "the plot needs room for "+fixed.String()+" and two more heaps"); err != nil {
 		return err
 	}
 	slots := make([]string, len(fixed)+2)

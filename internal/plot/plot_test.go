@@ -27,7 +27,7 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 		o := kit.RandomOracle(t, r)
 		o.Problem.Rules = []string{"restrictive"}
 		d := kit.Open(t, kit.Build(t, o.Problem))
-		if d.Slots() < 3 {
+		if d.Slots() < 3 || d.Holding([]int{1, 1, 1}).MaxCounters != d.MaxCounters {
 			continue
 		}
 		board := func(heaps ...int) (string, bool) {
@@ -76,19 +76,20 @@ func TestPicturesAreLabelledAndModest(t *testing.T) {
 		{small, "groups", "permissive"}, {small, "values", "Grundy value"}, {small, "losses", "plain (no pass)"}, {small, "sheet", "heap of 3"},
 		{large, "losses", "2 × 2"}, {large, "sheet", "3 × 3"},
 	} {
-		var svg, picture bytes.Buffer
 		f := figure(t, c.d, c.kind, Request{})
-		kit.Must(t, f.Write(&svg, "svg"))
-		for _, text := range []string{c.text, "nim; at most 3 heaps", "restrictive", f.x, f.y} {
-			if !strings.Contains(svg.String(), text) {
+		svg, err := f.Draw("svg")
+		kit.Must(t, err)
+		for _, text := range []string{c.text, "nim; at most 3 heaps", "restrictive", f.x, f.y, `preserveAspectRatio="none" xlink:href="data:image/png;`} {
+			if !strings.Contains(string(svg), text) {
 				t.Errorf("%s lacks %q", c.kind, text)
 			}
 		}
-		kit.Must(t, f.Write(&picture, "png"))
-		if size := max(svg.Len(), picture.Len()); size > 1<<20 {
+		picture, err := f.Draw("png")
+		kit.Must(t, err)
+		if size := max(len(svg), len(picture)); size > 1<<20 {
 			t.Errorf("%s takes %d bytes", c.kind, size)
 		}
-		_, err := png.Decode(&picture)
+		_, err = png.Decode(bytes.NewReader(picture))
 		kit.Must(t, err)
 	}
 }

@@ -75,7 +75,7 @@ func (p Params) bind(s Statement) (args []sql.NamedArg, err error) {
 		}
 		value, ok := p[name]
 		if !ok && !mayBeBlank[name] {
-			return nil, fmt.Errorf("the parameter %s has no value: give it with -p %s=VALUE", word, name)
+			return nil, fmt.Errorf("the parameter %s has no value: give it with -p %s=VALUE (at the prompt, with .param)", word, name)
 		}
 		args = append(args, sql.Named(name, value))
 	}

@@ -1,0 +1,46 @@
+package plot
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/palette/moreland"
+)
+
+// A ramp colours the numbers from 0 to top.
+type ramp struct {
+	top    int
+	counts bool // from 1 up, on a logarithmic scale, and darker for more
+	shades []color.Color
+}
+
+// colours runs from dark purple through green to yellow, as viridis does. It
+// grows lighter evenly, so it reads the same in grey and without red or green.
+func (f *Figure) colours() (ramp, error) {
+	r := ramp{top: 1, counts: f.counts}
+	for _, g := range f.panels {
+		r.top = max(r.top, slices.Max(g.cells))
+	}
+	scale, err := moreland.NewLuminance([]color.Color{
+		color.NRGBA{68, 1, 84, 255}, color.NRGBA{59, 82, 139, 255}, color.NRGBA{33, 145, 140, 255},
+		color.NRGBA{94, 201, 98, 255}, color.NRGBA{235, 215, 35, 255},
+	})
+	if err != nil {
+		return r, err
+	}
+	r.shades = scale.Palette(128).Colors()
+	return r, nil
+}
+
+// lightness places a number on the scale, from 0 to 1.
+func (r ramp) lightness(n int) float64 {
+	if r.counts {
+		return 1 - math.Log(float64(max(n, 1)))/math.Log(float64(max(r.top, 2)))
+	}
+	return float64(n) / float64(r.top)
+}
+
+func (r ramp) of(n int) color.Color {
+	return r.shades[int(r.lightness(n)*float64(len(r.shades)-1))]
+}
