@@ -9,7 +9,7 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 
 # Programs that some tests use. A test is skipped where its program is missing,
 # unless NIMPASS_REQUIRE names it.
-TOOLS = sqlite3 sqlite3-3.25 datasette python3
+TOOLS = sqlite3 sqlite3-3.25 datasette python3 git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: build demo install test test-all test-datasette test-corruption lint bench transcripts pictures dist clean

@@ -57,7 +57,7 @@ func Verify(ctx context.Context, path string, progress engine.Progress) (report 
 	if err := c.compareAll(ctx, d, &report); err != nil {
 		return Report{}, err
 	}
-	_ = c.paced("checking the indexes", time.Since(start), func() error {
+	_ = c.paced("integrity", time.Since(start), func() error {
 		report.Faults = append(<-integrity, report.Faults...)
 		return nil
 	})

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -54,9 +53,9 @@ func (c *contents) write(ctx context.Context, path string) (err error) {
 			perIndex = time.Since(start) * 7 / time.Duration(c.width())
 		}
 	}
-	for _, index := range indexes {
+	for i, index := range indexes {
 		start := time.Now()
-		if err := c.paced("indexing "+strings.TrimPrefix(index.Name, "positions_"), perIndex, func() error {
+		if err := c.paced(fmt.Sprintf("indexing %d/%d", i+1, len(indexes)), perIndex, func() error {
 			_, err := w.conn.ExecContext(ctx, index.SQL)
 			return err
 		}); err != nil {

@@ -10,9 +10,8 @@ SELECT nim_sum,
        sum(positions) AS positions,
        count(*) AS value_count,
        group_concat(value, ' ') AS value_set
--- The table is stored in the order of nim_sum and value, and has no other
--- index, so each value_set comes out ascending.
-FROM value_groups
+-- Read in the order of its primary key, each value_set comes out ascending.
+FROM value_groups INDEXED BY sqlite_autoindex_value_groups_1
 WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
 GROUP BY nim_sum
 ORDER BY nim_sum;

@@ -135,7 +135,24 @@ func TestQuickQueriesNeverScanPositions(t *testing.T) {
 		statements[call] = inline(q, args, quoted)
 	}
 	// The views and queries call positions f, p, pa, t, smallest or largest.
-	slow := regexp.MustCompile(`SCAN (TABLE )?(positions|moves|m|f|p|pa|t|smallest|largest)( |$)|(positions AS \w+|SEARCH (f|p|pa|t)) USING AUTOMATIC`)
+	checkPlans(t, statements, `positions|moves|m|f|p|pa|t|smallest|largest`)
+}
+
+// A filter on the heaps costs one scan. Starting from the other end would take hours.
+func TestViewsAreReadForwards(t *testing.T) {
+	checkPlans(t, map[string]string{
+		"options by heaps":    `SELECT * FROM options WHERE heaps = '1+2+7'`,
+		"options in order":    `SELECT * FROM options WHERE heaps = '1+2+7' AND rule = 'plain' ORDER BY to_id`,
+		"options by slot":     `SELECT o.* FROM options o JOIN positions f ON f.id = position_id WHERE f.h1 = 7 AND f.h2 = 5`,
+		"options to a loss":   `SELECT o.* FROM options o JOIN positions t ON t.id = to_id WHERE o.heaps = '1+2+7' AND t.restrictive = 0`,
+		"moves to a loss":     `SELECT t.* FROM positions f JOIN moves ON from_id = f.id JOIN positions t ON t.id = to_id WHERE f.heaps = '1+2+7' AND t.restrictive = 0`,
+		"moves from the last": `SELECT t.* FROM positions t JOIN moves ON t.id = to_id JOIN positions f ON from_id = f.id WHERE f.counters = 9`,
+	}, `moves|m|t`)
+}
+
+// checkPlans fails where a plan scans one of those tables, or indexes positions on the fly.
+func checkPlans(t *testing.T, statements map[string]string, tables string) {
+	slow := regexp.MustCompile(`SCAN (TABLE \w+ AS |TABLE )?(` + tables + `)($| USING)|(positions AS \w+|SEARCH (f|p|pa|t)) USING AUTOMATIC`)
 	check := func(t *testing.T, plan func(path, sql string) []string) {
 		for _, p := range []engine.Problem{kit.Problem(t, "nim", "restrictive,permissive", 3, 60, 0), kit.Problem(t, "kayles", "restrictive,permissive", 0, 0, 22)} {
 			path := kit.Build(t, p)

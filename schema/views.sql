@@ -4,6 +4,12 @@ SQLite merges a view that is one SELECT with inner joins into the query around
 it, so that it stays a look-up in joins and recursive queries. A UNION, a LEFT
 JOIN or a CROSS JOIN at the top of a view would prevent that in old versions. */}}
 
+{{- define "forwards" -}}
+-- Always true. The hint makes the planner start from the position before: it cannot
+  -- know that a filter on the heaps leaves few, nor how dear the way backwards is.
+  AND likelihood(p.counters >= 0, 0.001)
+{{- end}}
+
 {{- define "heap"}}CASE {{.}}{{range slots}} WHEN {{.}} THEN p.h{{.}}{{end}} ELSE 0 END{{end}}
 
 {{- define "value" -}}
@@ -89,7 +95,8 @@ WHERE s.slot <= p.heap_count
   -- Of equal heaps, only the last is played.
   AND {{template "heap" "s.slot"}}
     > {{template "heap" "s.slot + 1"}}
-  AND v.size < {{template "heap" "s.slot"}};
+  AND v.size < {{template "heap" "s.slot"}}
+  {{template "forwards"}};
 {{end}}
 CREATE VIEW options (
   -- Every legal turn, the pass included. Filter it by position_id or heaps.
@@ -115,5 +122,5 @@ WHERE {{if .Partial}}0 AND {{end}}t.id IN (
   SELECT p.id WHERE s.kind = 'pass' AND CASE s.legal
     WHEN 'while_move' THEN EXISTS (SELECT 1 FROM moves m WHERE m.from_id = p.id)
     WHEN 'while_nonempty' THEN p.counters > 0
-    ELSE 1 END
-);
+    ELSE 1 END)
+  {{template "forwards"}};

@@ -42,7 +42,7 @@ func (p *progress) update(phase string, done, total int64) {
 		// Made now though drawn later, because a bar times itself from its making.
 		p.clear()
 		p.phase, p.bar = phase, progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(p.Stderr), progressbar.OptionSetDescription(phase), progressbar.OptionSetWidth(16),
+			progressbar.OptionSetWriter(p.Stderr), progressbar.OptionSetDescription(phase), progressbar.OptionSetWidth(12),
 			progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"), progressbar.OptionSetPredictTime(true),
 			progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish())
 	}

@@ -132,7 +132,7 @@ func TestControlCharactersNeverReachATerminal(t *testing.T) {
 func TestProgressBarCoversEveryPhase(t *testing.T) {
 	dir := t.TempDir()
 	term := onTerminal(t, dir, "nimpass", "build", "--max-heap", "200")
-	term.expect("solving", "%", "rows/s", "indexing nim_sum", "rows/s", "indexing restrictive", "Built")
+	term.expect("solving", "%", "rows/s", "indexing 1/2", "rows/s", "indexing 2/2", "Built")
 	term.exits(0)
 	term = onTerminal(t, dir, "nimpass", "verify")
 	term.expect("solving", "rows/s", "is right")

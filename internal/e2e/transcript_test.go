@@ -47,8 +47,8 @@ func TestTranscripts(t *testing.T) {
 
 func replay(t *testing.T, dir, block string) string {
 	run := func(line, input string) string {
-		for _, tool := range []string{"sqlite3", "python3"} {
-			if strings.Contains(line, tool+" ") {
+		for _, tool := range []string{"sqlite3", "python3", "sha256sum"} {
+			if strings.Contains(line, tool) {
 				kit.Tool(t, tool)
 			}
 		}
