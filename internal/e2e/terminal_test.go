@@ -74,10 +74,10 @@ func (term *terminal) press(keys string, texts ...string) {
 	term.expect(texts...)
 }
 
-func (term *terminal) exits(want int) {
+func (term *terminal) succeeds() {
 	term.t.Helper()
-	if status := term.wait(); status != want {
-		term.t.Errorf("exit %d, want %d:\n%s", status, want, term.shown())
+	if status := term.wait(); status != 0 {
+		term.t.Errorf("exit %d:\n%s", status, term.shown())
 	}
 }
 
@@ -108,14 +108,14 @@ func TestPrompt(t *testing.T) {
 	term.press(ctrlC, "interrupted", prompt)
 	term.press("SELECT x FROM mine;\r", "42", prompt)
 	term.press(ctrlD)
-	term.exits(0)
+	term.succeeds()
 
 	term = onTerminal(t, dir, "nimpass", "sql")
 	term.expect(prompt)
 	term.press(up+up+up+up, ":n * 7")
 	term.press(ctrlC, "\n"+prompt)
 	term.press(".quit\r")
-	term.exits(0)
+	term.succeeds()
 }
 
 func TestControlCharactersNeverReachATerminal(t *testing.T) {
@@ -133,10 +133,10 @@ func TestProgressBarCoversEveryPhase(t *testing.T) {
 	dir := t.TempDir()
 	term := onTerminal(t, dir, "nimpass", "build", "--max-heap", "200")
 	term.expect("solving", "%", "rows/s", "indexing 1/2", "rows/s", "indexing 2/2", "Built")
-	term.exits(0)
+	term.succeeds()
 	term = onTerminal(t, dir, "nimpass", "verify")
 	term.expect("solving", "rows/s", "is right")
-	term.exits(0)
+	term.succeeds()
 
 	term = onTerminal(t, dir, "sh", "-c", "nimpass build --max-heap 120 --force --quiet; echo finished")
 	term.expect("finished")

@@ -46,8 +46,8 @@ type Request struct {
 
 // A source is a dataset and what is asked of it.
 type source struct {
-	Request
 	*schema.Dataset
+	asked   Request
 	ctx     context.Context
 	rule    string
 	largest int // heap
@@ -56,7 +56,7 @@ type source struct {
 // Figure gathers the picture's data, or says why the dataset cannot give it.
 func (k Kind) Figure(ctx context.Context, d *schema.Dataset, request Request) (*Figure, error) {
 	bounds := engine.Bounds{Heaps: d.Heaps, MaxHeap: d.MaxHeap, MaxCounters: d.MaxCounters}
-	s := &source{request, d, ctx, request.Rule, min(bounds.Tight().MaxHeap, engine.HeapSizeLimit)}
+	s := &source{d, request, ctx, request.Rule, min(bounds.Tight().MaxHeap, engine.HeapSizeLimit)}
 	if s.rule == "" {
 		s.rule = queries.DefaultRule(d.Meta)
 	}
@@ -106,7 +106,7 @@ const (
 func groupsFigure(s *source) (*Figure, error) {
 	rules := []string{s.rule}
 	for _, name := range s.Rules {
-		if rule, _ := s.Meta.Rule(name); s.Request.Rule == "" && name != s.rule && rule.HasValues && len(rules) < mostPanels {
+		if rule, _ := s.Rule(name); s.asked.Rule == "" && name != s.rule && rule.HasValues && len(rules) < mostPanels {
 			rules = append(rules, name)
 		}
 	}
@@ -167,8 +167,8 @@ func (s *source) beside(fixed engine.Position, expression, condition string, vis
 func valuesFigure(s *source) (*Figure, error) {
 	var fixed engine.Position
 	title := "Values of two heaps"
-	if s.Fixed != nil && len(*s.Fixed) > 0 {
-		fixed = *s.Fixed
+	if s.asked.Fixed != nil && len(*s.asked.Fixed) > 0 {
+		fixed = *s.asked.Fixed
 		title += " beside " + fixed.String()
 	}
 	g := newGrid(s.rule, s.largest, s.largest, fineSide, least)
@@ -178,7 +178,7 @@ func valuesFigure(s *source) (*Figure, error) {
 
 // isLoss is the SQL condition for a loss under the rule.
 func (s *source) isLoss() string {
-	if rule, _ := s.Meta.Rule(s.rule); !rule.HasValues {
+	if rule, _ := s.Rule(s.rule); !rule.HasValues {
 		return s.rule + " = 'loss'"
 	}
 	return s.rule + " = 0"
@@ -242,8 +242,8 @@ func lossesFigure(s *source) (*Figure, error) {
 
 func sheetFigure(s *source) (*Figure, error) {
 	fixed := engine.Position{(s.largest + 2) / 3}
-	if s.Fixed != nil {
-		fixed = *s.Fixed
+	if s.asked.Fixed != nil {
+		fixed = *s.asked.Fixed
 	}
 	if len(fixed) > 1 {
 		return nil, fmt.Errorf("the sheet plot fixes one heap, not %s", fixed)
