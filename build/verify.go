@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -149,8 +150,10 @@ func checkIntegrity(ctx context.Context, path string) (faults []string) {
 				if err := rows.Scan(&line); err != nil {
 					return err
 				}
-				if line != "ok" {
-					faults = append(faults, "integrity: "+line)
+				for part := range strings.SplitSeq(line, "\n") {
+					if part != "ok" && !strings.HasPrefix(part, "*** in database") {
+						faults = append(faults, "integrity: "+part)
+					}
 				}
 			}
 			return nil

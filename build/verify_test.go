@@ -94,8 +94,9 @@ func TestVerifyCatchesAWrongIndex(t *testing.T) {
 func TestVerifyOnlyNotesWhatIsHarmless(t *testing.T) {
 	path := kit.Build(t, kit.Default(t))
 	kit.Equal(t, "notes", verified(t, path).Notes, nil)
-	kit.Edit(t, path, `CREATE TABLE mine (x); UPDATE queries SET sql = 'SELECT 1'; VACUUM; `+setEntry("tool_version", "9.9"))
-	if notes := verified(t, path).Notes; len(notes) != 2 || !strings.Contains(notes[0], "table mine") || !strings.Contains(notes[1], "queries differ") {
+	kit.Edit(t, path, `CREATE TABLE mine (x INTEGER PRIMARY KEY AUTOINCREMENT);
+		CREATE TRIGGER positions AFTER INSERT ON mine BEGIN SELECT 1; END; UPDATE queries SET sql = 'SELECT 1'; VACUUM; `+setEntry("tool_version", "9.9"))
+	if notes := verified(t, path).Notes; len(notes) != 3 || !strings.Contains(notes[1], "table mine") || !strings.Contains(notes[2], "queries differ") {
 		t.Errorf("got the notes %q", notes)
 	}
 }

@@ -80,7 +80,8 @@ func (m Meta) viaNimSum(rule Rule) bool {
 	return rule.Name == "plain"
 }
 
-var commentOrSpace = regexp.MustCompile(`(?:--[^\n]*|\s)+`)
+// A zero byte is no part of a comment: SQLite ends the whole statement there.
+var commentOrSpace = regexp.MustCompile(`(?:--[^\n\x00]*|\s)+`)
 
 // same reports whether two objects differ at most in comments and layout, which
 // a later release may improve within one format.

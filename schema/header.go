@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -38,12 +39,8 @@ func readHeader(path string) (header, error) {
 	case info.Size() == 0:
 		return nil, fmt.Errorf("%s is empty (0 bytes)", path)
 	}
-	file, err := os.Open(path)
+	start, err := readStart(path)
 	if err != nil {
-		return nil, err
-	}
-	start, err := io.ReadAll(io.LimitReader(file, 512))
-	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
 	if !strings.HasPrefix(magic, string(start[:min(len(start), len(magic))])) {
@@ -64,11 +61,34 @@ func readHeader(path string) (header, error) {
 	if want := pageSize * h.field(28); h.field(24) == h.field(92) && info.Size() < want {
 		return nil, fmt.Errorf("%s is cut short: it has %d of its %d bytes", path, info.Size(), want)
 	}
-	// Files are opened as immutable, which would miss what a log holds.
-	if log, err := os.Stat(path + "-wal"); h[18] == 2 && err == nil && log.Size() > 0 {
-		return nil, fmt.Errorf("%s has changes waiting in its write-ahead log\ntry: close the program that has it open, or run PRAGMA journal_mode = DELETE on it in sqlite3", path)
+	return h, checkJournals(path)
+}
+
+func readStart(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	return h, nil
+	start, err := io.ReadAll(io.LimitReader(file, 512))
+	return start, errors.Join(err, file.Close())
+}
+
+// checkJournals refuses a file that is not whole without its journal or log.
+// Playing those back would be a write, and an immutable file is read without them.
+func checkJournals(path string) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	for suffix, live := range map[string]string{"-journal": "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7", "-wal": "\x37\x7f\x06"} {
+		if info, err := os.Stat(target + suffix); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if start, err := readStart(target + suffix); err != nil || bytes.HasPrefix(start, []byte(live)) {
+			return fmt.Errorf("%s has unfinished changes in %s\ntry: close any program that is editing it, then run PRAGMA journal_mode = DELETE on it in sqlite3", path, filepath.Base(target)+suffix)
+		}
+	}
+	return nil
 }
 
 var (

@@ -35,7 +35,7 @@ func Open(ctx context.Context, path string) (*Dataset, error) {
 		return nil, err
 	}
 	if !h.isDataset() {
-		return nil, fmt.Errorf("%s is not a nimpass dataset: it is another program's SQLite database", path)
+		return nil, fmt.Errorf("%s is not a nimpass dataset: its application_id is that of another program's SQLite database, or was lost in a dump", path)
 	}
 	uri, err := URI(path)
 	if err != nil {
@@ -93,12 +93,17 @@ func (d *Dataset) describe(ctx context.Context, h header) error {
 		return fmt.Errorf("its header gives format %d", h.version())
 	}
 	var stored []Object
-	if err := d.conn.SelectContext(ctx, &stored, `SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT GLOB 'sqlite_stat[14]'`); err != nil {
+	if err := d.conn.SelectContext(ctx, &stored, `SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT IN ('sqlite_stat1', 'sqlite_stat4', 'sqlite_sequence')`); err != nil {
 		return err
 	}
 	found := make(map[string]Object)
 	for _, object := range stored {
-		found[object.Name] = object
+		// A trigger may share its name with a table. None runs, as nothing is written.
+		if object.Type == "trigger" {
+			d.Added = append(d.Added, "trigger "+object.Name)
+		} else {
+			found[object.Name] = object
+		}
 	}
 	// The first two tables are the same in every dataset.
 	want, err := Meta{}.Objects()

@@ -41,11 +41,12 @@ func TestOpenSaysWhatAFileIs(t *testing.T) {
 func TestOpenRefusesAnEditedDescription(t *testing.T) {
 	const forEver = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i AS key, i AS value FROM n WHERE i < 0`
 	for change, cause := range map[string]string{
-		`PRAGMA application_id = 7`:                                                    "another program's",
-		`PRAGMA user_version = 2`:                                                      "format 2, which is newer",
-		`PRAGMA user_version = 0`:                                                      "format 0",
-		`DROP TABLE dataset; CREATE VIEW dataset AS ` + forEver:                        "dataset is redefined",
-		`DROP VIEW options; CREATE VIEW options AS ` + forEver:                         "options is redefined",
+		`PRAGMA application_id = 7`:                             "another program's",
+		`PRAGMA user_version = 2`:                               "format 2, which is newer",
+		`PRAGMA user_version = 0`:                               "format 0",
+		`DROP TABLE dataset; CREATE VIEW dataset AS ` + forEver: "dataset is redefined",
+		`DROP VIEW options; CREATE VIEW options AS ` + forEver:  "options is redefined",
+		`PRAGMA writable_schema = 1; UPDATE sqlite_master SET sql = replace(sql, 'WHERE t.id', '-- ' || char(0, 10) || 'WHERE t.id')`: "options is redefined",
 		`DELETE FROM dataset WHERE key = 'game'`:                                       "has no game",
 		`UPDATE dataset SET value = char(27) || '[2J' WHERE key = 'game'`:              `game as "\x1b[2J"`,
 		`UPDATE dataset SET value = '2' WHERE key = 'format_version'`:                  "format_version",
