@@ -66,7 +66,11 @@ func Plan(path string, problem engine.Problem) (Cost, error) {
 	if err := problem.Check(); err != nil && !errors.Is(err, engine.ErrTooLarge) {
 		return Cost{}, err
 	}
-	return plan(problem, room{freeDisk(filepath.Dir(path)), freeMemory()})
+	target, err := resolve(path, true)
+	if err != nil {
+		return Cost{}, err
+	}
+	return plan(problem, room{freeDisk(filepath.Dir(target)), freeMemory()})
 }
 
 // room is what the machine has free, in bytes.

@@ -32,11 +32,11 @@ func (p Problem) Check() error {
 	case min(b.Heaps, b.MaxHeap, b.MaxCounters, p.MaxValue) < 0:
 		return errors.New("a bound cannot be negative")
 	case p.Game.Splits() && (b.Heaps > 0 || b.MaxCounters == 0):
-		return fmt.Errorf("%s splits heaps, so a limit on their number is not closed under its moves: it needs max-counters and cannot take heaps", p.Game)
+		return fmt.Errorf("%s splits heaps, so bounds on their number are not closed under its moves: bound it by max-counters instead", p.Game)
 	case b.MaxCounters == 0 && (b.Heaps == 0 || b.MaxHeap == 0):
 		return errors.New("the bounds need max-counters, or both heaps and max-heap")
 	case tight.Heaps > HeapCountLimit:
-		return fmt.Errorf("the bounds allow %d heaps, and the limit is %d", tight.Heaps, HeapCountLimit)
+		return fmt.Errorf("the bounds allow %d heaps, and the limit is %d\ntry: heaps, or else max-counters, of at most %[2]d", tight.Heaps, HeapCountLimit)
 	case p.Partial && len(p.Rules) > 1:
 		return fmt.Errorf("max-value caps one rule, not %d", len(p.Rules))
 	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:

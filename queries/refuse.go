@@ -33,7 +33,7 @@ func (q Query) checkRule(m schema.Meta, name string) error {
 	switch {
 	case m.Partial && name != m.Rules[0]:
 		want.Rules = []string{name}
-		if !q.Answers(m) || !slices.Contains([]string{"plain", "permissive", "restrictive", "nonempty"}, name) {
+		if !q.Answers(m) || !ok {
 			want.Rules, want.Partial, want.MaxValue = []string{m.Rules[0], name}, false, 0
 		}
 		return partial(m.Spec, want, "cannot answer for "+name)
@@ -41,7 +41,10 @@ func (q Query) checkRule(m schema.Meta, name string) error {
 		want.Rules = append(slices.Clone(m.Rules), name)
 		return &UnanswerableError{fmt.Sprintf("this dataset lacks the rule %s: it has %s", name, strings.Join(m.RuleNames(), ", ")), want, true}
 	case q.needsValues && !rule.HasValues:
-		return fmt.Errorf("%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial\ntry: losses, value, options or winning-moves", q.Name, name)
+		valued := m
+		valued.Columns = slices.DeleteFunc(slices.Clone(m.Columns), func(r schema.Rule) bool { return !r.HasValues })
+		return fmt.Errorf("%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial\n"+
+			"try: a rule with values (%s), or ask for losses", q.Name, name, strings.Join(valued.RuleNames(), ", "))
 	}
 	return nil
 }

@@ -7,7 +7,7 @@
 -- option rule (rule): the pass rule
 -- option nim_sum (value): only this nim-sum
 -- needs: values
--- empty: No witness: within these bounds, non-empty positions of one nim-sum have one value.
+-- empty: No such witness within these bounds.
 
 WITH a AS (
   -- Beside min(), SQLite takes the other columns from the row that has it.

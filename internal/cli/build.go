@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +48,7 @@ func (c *call) build(ctx context.Context, args []string) error {
 		return usageError{err}
 	}
 	if *dryRun {
-		return c.dryRun(problem)
+		return c.dryRun(problem, *force)
 	}
 
 	start, bar := time.Now(), c.newProgress(*quiet)
@@ -79,9 +78,7 @@ func problemFlags(flags *pflag.FlagSet, p *engine.Problem) {
 			if err != nil {
 				return err
 			}
-			if !slices.Contains(p.Rules, rule.Name) {
-				p.Rules = append(p.Rules, rule.Name)
-			}
+			p.Rules = append(p.Rules, rule.Name)
 		}
 		return nil
 	})
@@ -115,7 +112,7 @@ func applyDefaults(p *engine.Problem) {
 	}
 }
 
-func (c *call) dryRun(problem engine.Problem) error {
+func (c *call) dryRun(problem engine.Problem, force bool) error {
 	cost, err := build.Plan(c.path, problem)
 	if err != nil {
 		return err
@@ -123,6 +120,9 @@ func (c *call) dryRun(problem engine.Problem) error {
 	text := fmt.Sprintf("Would build %s: %s.\nThat needs %s.\n", c.path, describe(cost.Spec), cost)
 	if problem.Partial {
 		text += "The size of a partial file is only an estimate until it is solved.\n"
+	}
+	if _, err := os.Lstat(c.path); err == nil && !force {
+		text += "That file exists, so the build needs --force or another name.\n"
 	}
 	return c.print(text)
 }
@@ -148,10 +148,13 @@ func (c *call) summarise(m schema.Meta, took time.Duration) error {
 	if m.MovesDerived {
 		facts[1] += " (as a view)"
 	}
-	if rule, _ := m.Rule(queries.DefaultRule(m)); m.Partial || !rule.HasValues {
+	if rule, _ := m.Rule(m.Rules[0]); m.Partial || !rule.HasValues {
 		next = "losses"
 	} else if m.Slots() == 1 {
 		next = "sequence"
+	}
+	if m.Rules[0] != queries.DefaultRule(m) {
+		next += " --rule " + m.Rules[0]
 	}
 	if info, err := os.Stat(c.path); err == nil {
 		facts = append(facts, humanize.IBytes(uint64(info.Size())))

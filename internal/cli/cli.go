@@ -53,6 +53,7 @@ type call struct {
 	printer output.Printer
 
 	prompting bool
+	annotated bool // the dataset holds a user's own tables, which a rebuild would lose
 }
 
 const defaultPath = "nimpass.db"
@@ -117,6 +118,7 @@ func (c *call) withDataset(ctx context.Context, use func(*schema.Dataset) error)
 	if err != nil {
 		return c.cannotOpen(err)
 	}
+	c.annotated = len(d.Added) > 0
 	err = use(d)
 	return errors.Join(err, d.Close())
 }

@@ -66,7 +66,7 @@ func (c *call) advice(err error) string {
 		return suggest.Hint(e.Name, e.Known) + "\ntry: " + known
 	}
 	if e, ok := errors.AsType[*queries.UnanswerableError](err); ok {
-		if e.Wider {
+		if e.Wider && !c.annotated {
 			return "\ntry: " + e.Build.Command() + " --force" + dbFlag(c.path)
 		}
 		return "\ntry: " + e.Build.Command() + " -d other.db"

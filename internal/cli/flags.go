@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,6 +74,8 @@ func (c *call) parse(flags *pflag.FlagSet, args []string, most int, about string
 	switch {
 	case err != nil:
 		return usageError{err}
+	case flags.NArg() > most && filepath.Ext(flags.Arg(most)) == ".db":
+		return usagef("unexpected argument %q\ntry: -d %s, to name the dataset", flags.Arg(most), shellWord(flags.Arg(most)))
 	case flags.NArg() > most:
 		return usagef("unexpected argument %q", flags.Arg(most))
 	case c.path == "":

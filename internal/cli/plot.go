@@ -48,8 +48,8 @@ func (c *call) plot(ctx context.Context, args []string) error {
 		return usagef("unknown kind of plot %q%s\ntry: %s", name, suggest.Hint(name, names), strings.Join(names, ", "))
 	case format != "png" && format != "svg":
 		return usagef("plot needs --out with a file that ends in .png or .svg\ntry: nimpass plot %s --out %[1]s.png%s", name, dbFlag(c.path))
-	case request.Fixed != nil && !plot.Kinds()[i].TakesFixed:
-		return usagef("the %s plot takes no --fixed", name)
+	case request.Fixed != nil && len(*request.Fixed) > plot.Kinds()[i].MostFixed:
+		return usagef("the %s plot takes %s with --fixed", name, count(int64(plot.Kinds()[i].MostFixed), "heap"))
 	case sameFile(*out, c.path):
 		return usagef("--out names the dataset itself")
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -128,8 +129,13 @@ func (c *call) answer(ctx context.Context, d *schema.Dataset, q queries.Query, v
 	if result.Rows == 0 && q.Empty != "" {
 		c.say("%s", q.Empty)
 	}
-	if q.NamesBounds {
-		c.say("Searched %s under %s, %s. Larger bounds may give another answer.", d.Game, cmp.Or(values["rule"], queries.DefaultRule(d.Meta)), d.Bounds())
+	rule := cmp.Or(values["rule"], queries.DefaultRule(d.Meta))
+	takesRule := slices.ContainsFunc(q.Params, func(p queries.Param) bool { return p.Name == "rule" })
+	if q.NamesBounds || takesRule && result.Rows == 0 && arguments(q) == "" {
+		c.say("Searched %s under %s, %s. Larger bounds may give another answer.", d.Game, rule, d.Bounds())
+	}
+	if takesRule && values["rule"] == "" && !slices.Contains(d.Rules, rule) {
+		c.say("This answer is for %s. For the rule that the file was built for, add --rule %s.", rule, d.Rules[0])
 	}
 	return nil
 }

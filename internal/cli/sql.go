@@ -71,6 +71,9 @@ func (c *call) sql(ctx context.Context, args []string) error {
 		return usageError{err}
 	}
 	return c.withDataset(ctx, func(d *schema.Dataset) error {
+		if d.Partial {
+			c.say("Note: this file is partial (%s under %s). Its moves, options and value_groups are empty.", d.Bounds(), d.Rules[0])
+		}
 		return c.runStatements(ctx, shell.Session{Data: d, Params: params}, statements)
 	})
 }

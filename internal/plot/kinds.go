@@ -19,7 +19,7 @@ import (
 // A Kind is a picture that can be drawn.
 type Kind struct {
 	Name, Description string
-	TakesFixed        bool
+	MostFixed         int // heaps that a request may fix
 
 	// needs names the shipped query that needs the same rows, and so is refused
 	// in the same cases.
@@ -31,10 +31,10 @@ type Kind struct {
 // Kinds lists the pictures.
 func Kinds() []Kind {
 	return []Kind{
-		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure},
-		{"values", "a heat map of value over two heaps, the others fixed", true, "groups", 2, valuesFigure},
-		{"losses", "the three-heap losses, the third heap as colour, beside plain", false, "losses", 3, lossesFigure},
-		{"sheet", "for one fixed heap, where the losses lie over the other two", true, "losses", 3, sheetFigure},
+		{"groups", "nim-sum against value, a panel for each rule", 0, "groups", 1, groupsFigure},
+		{"values", "a heat map of value over two heaps, the others fixed", engine.HeapCountLimit, "groups", 2, valuesFigure},
+		{"losses", "the three-heap losses, the third heap as colour, beside plain", 0, "losses", 3, lossesFigure},
+		{"sheet", "for one fixed heap, where the losses lie over the other two", 1, "losses", 3, sheetFigure},
 	}
 }
 
@@ -244,9 +244,6 @@ func sheetFigure(s *source) (*Figure, error) {
 	fixed := engine.Position{(s.largest + 2) / 3}
 	if s.asked.Fixed != nil {
 		fixed = *s.asked.Fixed
-	}
-	if len(fixed) > 1 {
-		return nil, fmt.Errorf("the sheet plot fixes one heap, not %s", fixed)
 	}
 	heap := fixed.Counters()
 	g := newGrid(s.rule, s.largest, s.largest, coarseSide, least)

@@ -22,13 +22,13 @@ var (
 )
 
 // Set reads name=value. A number binds as a number, and anything else as text.
-// Single quotes make text of a number too.
+// Single quotes keep outer spaces, and make text of a number too.
 func (p Params) Set(text string) error {
 	match := assignment.FindStringSubmatch(text)
 	if match == nil {
 		return fmt.Errorf("%q is not name=value", text)
 	}
-	name, value := match[1], match[2]
+	name, value := match[1], strings.TrimSpace(match[2])
 	if n, err := strconv.ParseInt(value, 10, 64); err == nil {
 		p[name] = n
 	} else if x, err := strconv.ParseFloat(value, 64); err == nil && decimal.MatchString(value) {

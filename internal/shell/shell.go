@@ -30,11 +30,18 @@ func (s Session) Run(ctx context.Context, statement Statement, read func(*sqlx.R
 	if statement.is(0, "attach") {
 		return s.attach(ctx, statement)
 	}
+	if statement.is(0, ".") {
+		return errors.New("a dot command is no SQL: it works only at the prompt\ntry: nimpass sql, with nothing after it")
+	}
 	args := make([]any, len(named))
 	for i, arg := range named {
 		args[i] = arg
 	}
-	return s.explain(ctx, s.Data.Query(ctx, statement.SQL, read, args...))
+	err = s.Data.Query(ctx, statement.SQL, read, args...)
+	if errors.Is(err, schema.ErrReadOnly) && statement.is(0, "pragma") {
+		return fmt.Errorf("%w, so only pragmas that are known to be harmless run", err)
+	}
+	return s.explain(ctx, err)
 }
 
 // attach carries out ATTACH [DATABASE] file AS name, for reading only.
