@@ -75,27 +75,6 @@ func (c *contents) width() int {
 	return 5 + len(c.weights) + len(c.rules)
 }
 
-// paced runs work of which SQLite reports nothing, and reports progress by the
-// clock. It slows down near the end, so that it never claims to be done.
-func (c *contents) paced(phase string, expected time.Duration, work func() error) error {
-	result := make(chan error, 1)
-	go func() { result <- work() }()
-	ticker := time.NewTicker(100 * time.Millisecond)
-	defer ticker.Stop()
-	for start := time.Now(); ; {
-		share := float64(time.Since(start)) / float64(expected+1)
-		if share > 0.9 {
-			share = 1 - 0.01/(share-0.8)
-		}
-		c.progress(phase+" (estimated)", int64(share*float64(c.meta.Positions)), c.meta.Positions)
-		select {
-		case err := <-result:
-			return err
-		case <-ticker.C:
-		}
-	}
-}
-
 // A writer is a connection with a driver of its own, so that builds in one
 // process do not share a source.
 type writer struct {
