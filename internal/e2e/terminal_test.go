@@ -97,6 +97,7 @@ func TestPrompt(t *testing.T) {
 	term.press(".schema moves\r", "Each distinct ordinary move once", prompt)
 	term.press("SELECT nimsum FROM positions;\r", "did you mean nim_sum?", prompt)
 	term.press("SELECT 'unfinished\r", "...> ")
+	term.press("zz", "zz") // once it echoes, the editor has the keyboard
 	term.press(ctrlC, prompt)
 	term.press("SELECT * FROM moves;\r", "Cut after 200 rows", ".format table", prompt)
 	term.press(".param n=6\r", "\n"+prompt)
