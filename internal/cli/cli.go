@@ -53,7 +53,8 @@ type call struct {
 	printer output.Printer
 
 	prompting bool
-	annotated bool // the dataset holds a user's own tables, which a rebuild would lose
+	data      *schema.Dataset // the last one opened
+	dataPath  string          // its path, while it is open
 }
 
 const defaultPath = "nimpass.db"
@@ -112,14 +113,19 @@ func (c *call) say(format string, args ...any) {
 	_, _ = fmt.Fprintln(c.Stderr, output.SafeLines(fmt.Sprintf(format, args...))) // there is nowhere left to complain
 }
 
-// withDataset opens the dataset for the length of use.
+// withDataset opens the dataset for the length of use, unless it is open
+// already, as it is at the prompt.
 func (c *call) withDataset(ctx context.Context, use func(*schema.Dataset) error) error {
+	if c.path == c.dataPath {
+		return use(c.data)
+	}
 	d, err := schema.Open(ctx, c.path)
 	if err != nil {
 		return c.cannotOpen(err)
 	}
-	c.annotated = len(d.Added) > 0
+	c.data, c.dataPath = d, c.path
 	err = use(d)
+	c.dataPath = ""
 	return errors.Join(err, d.Close())
 }
 

@@ -66,7 +66,8 @@ func (c *call) advice(err error) string {
 		return suggest.Hint(e.Name, e.Known) + "\ntry: " + known
 	}
 	if e, ok := errors.AsType[*queries.UnanswerableError](err); ok {
-		if e.Wider && !c.annotated {
+		// A rebuild would lose a user's own tables.
+		if e.Wider && len(c.data.Added) == 0 {
 			return "\ntry: " + e.Build.Command() + " --force" + dbFlag(c.path)
 		}
 		return "\ntry: " + e.Build.Command() + " -d other.db"

@@ -18,7 +18,6 @@ import (
 	"nimpass/internal/output"
 	"nimpass/internal/shell"
 	"nimpass/internal/suggest"
-	"nimpass/schema"
 )
 
 const promptHelp = `SQL ends with a semicolon, and may take several lines. Tab completes names.
@@ -115,12 +114,7 @@ func (c *call) dotCommand(ctx context.Context, session shell.Session, line strin
 		}
 		once := *c // its flags last for this query only
 		once.name = "query"
-		once.report(once.queryOn(ctx, words, func(use func(*schema.Dataset) error) error {
-			if once.path != c.path {
-				return once.withDataset(ctx, use)
-			}
-			return use(session.Data)
-		}))
+		once.report(once.query(ctx, words))
 		return nil
 	}
 	return fmt.Errorf("unknown command %s%s\ntry: .help", name, suggest.Hint(name, dotCommands))

@@ -20,11 +20,6 @@ import (
 )
 
 func (c *call) query(ctx context.Context, args []string) error {
-	return c.queryOn(ctx, args, func(use func(*schema.Dataset) error) error { return c.withDataset(ctx, use) })
-}
-
-// queryOn is the query command on a dataset that the caller supplies, if one is needed.
-func (c *call) queryOn(ctx context.Context, args []string, withDataset func(func(*schema.Dataset) error) error) error {
 	name, args := firstWord(args)
 	flags := c.rowFlags()
 	if name == "" {
@@ -67,7 +62,7 @@ func (c *call) queryOn(ctx context.Context, args []string, withDataset func(func
 	if err := takeArguments(q, flags.Args(), values); err != nil {
 		return err
 	}
-	return withDataset(func(d *schema.Dataset) error { return c.answer(ctx, d, q, values) })
+	return c.withDataset(ctx, func(d *schema.Dataset) error { return c.answer(ctx, d, q, values) })
 }
 
 // takeArguments gives the words to the required parameters that no flag has set.
