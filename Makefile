@@ -12,7 +12,7 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 TOOLS = sqlite3 sqlite3-3.25 datasette python3 git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo install test test-all test-datasette test-corruption lint bench transcripts pictures dist clean
+.PHONY: build demo install test test-all test-datasette test-corruption lint bench record transcripts pictures dist clean
 
 build:
 	$(GO_BUILD) .
@@ -56,6 +56,13 @@ endef
 .tools/bin/datasette:
 	$(call conda,datasette=0.65.2,datasette)
 	ln -sf ../datasette/bin/python3 $(@D)/python3
+
+.tools/release-1.0.0:
+	mkdir -p $@ && git archive 33776d1 | tar -x -C $@
+
+# Records a release's answers and Go API, to which the tests hold all later code.
+record: .tools/release-1.0.0
+	go test -count=1 -run 'ReleasedAnswers|ReleasedGoAPI' ./internal/e2e -record '$(CURDIR)/$<'
 
 lint:
 	@files=$$(gofmt -l *.go build engine internal queries schema) && test -z "$$files" || { echo "gofmt would change: $$files"; exit 1; }

@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,14 +21,20 @@ import (
 
 const root = "../.."
 
+var recordFrom = flag.String("record", "", "a checkout of a release, whose answers and Go API are to be recorded")
+
+// source is the folder of the program under test.
+func source() string { return cmp.Or(*recordFrom, root) }
+
 // patience ends a test that would otherwise hang. It is no measure of speed.
 const patience = 2 * time.Minute
 
 // TestMain builds the program and puts it first on the PATH.
 func TestMain(m *testing.M) {
+	flag.Parse()
 	dir, err := os.MkdirTemp("", "nimpass-e2e")
 	if err == nil {
-		build := exec.Command("go", "build", "-trimpath", "-o", dir, root)
+		build := exec.Command("go", "build", "-C", source(), "-trimpath", "-o", dir)
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		err = errors.Join(build.Run(), os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")), os.Setenv("NIMPASS_HISTORY", ""))
 	}

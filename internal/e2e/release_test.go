@@ -15,28 +15,7 @@ import (
 	kit "nimpass/internal/testkit"
 )
 
-func formatFixtures(t *testing.T) []string {
-	dir, err := filepath.Abs(root + "/schema/testdata")
-	kit.Must(t, err)
-	paths, err := filepath.Glob(dir + "/format*/*.db")
-	if err != nil || len(paths) < 4 {
-		t.Fatalf("found only the fixtures %q: %v", paths, err)
-	}
-	return paths
-}
-
-// The fixtures were built by a release, and are never rebuilt.
-func TestReleasedFilesOpenQueryAndVerify(t *testing.T) {
-	for _, path := range formatFixtures(t) {
-		dir, old := t.TempDir(), kit.Open(t, path)
-		sh(t, dir, old.Command())
-		contains(t, sh(t, dir, "nimpass info"), old.Digest)
-		contains(t, sh(t, dir, "nimpass verify -d '"+path+"'"), "is right", old.Digest)
-		for _, query := range []string{"losses", "heaps 0", "value 0", "winning-moves 2+3", "known-results"} {
-			contains(t, sh(t, dir, "nimpass query "+query+" -d '"+path+"'"), sh(t, dir, "nimpass query "+query))
-		}
-	}
-}
+func sha(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func worksAlone(t *testing.T, program string) {
 	t.Helper()
@@ -59,7 +38,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 	dir := t.TempDir()
 	sh(t, root, fmt.Sprintf("make dist DIST='%s' PLATFORMS=%s/%s", dir, runtime.GOOS, runtime.GOARCH))
 	sum, archive, _ := strings.Cut(strings.TrimSpace(string(kit.Read(t, filepath.Join(dir, "SHA256SUMS")))), "  ")
-	if got := fmt.Sprintf("%x", sha256.Sum256(kit.Read(t, filepath.Join(dir, archive)))); got != sum {
+	if got := sha(kit.Read(t, filepath.Join(dir, archive))); got != sum {
 		t.Errorf("%s has the checksum %s, not %s", archive, got, sum)
 	}
 	sh(t, dir, "tar -xzf "+archive)
