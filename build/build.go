@@ -1,16 +1,17 @@
-// Package build solves a problem into a dataset, and verifies a dataset against
-// a fresh solve.
+// Package build solves games into files, and verifies files.
 package build
 
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"nimpass/engine"
+	"nimpass/internal/draft"
 	"nimpass/schema"
 )
 
-// Version is the release of nimpass, which a dataset stores as tool_version.
+// Version is the release of nimpass, which a file stores as tool_version.
 const Version = "1.0.0"
 
 // Options adjust a build. The zero value is ready to use.
@@ -23,36 +24,52 @@ type Options struct {
 // holds what it held before or the whole new dataset. Without Force, an existing
 // file gives an error that wraps [io/fs.ErrExist].
 func Build(ctx context.Context, path string, problem engine.Problem, options Options) (schema.Meta, error) {
-	target, err := resolve(path, options.Force)
+	target, err := claim(path, options)
 	if err != nil {
 		return schema.Meta{}, err
 	}
-	sweep(target) // before the free space is measured
-	if _, err := Plan(target, problem); err != nil {
+	if _, err := Plan(target.Path, problem); err != nil {
 		return schema.Meta{}, err
 	}
-	c, err := newContents(problem, options.Progress)
-	if err == nil {
-		err = c.build(ctx, target, options.Force)
-	}
+	l, err := newLayout(problem)
 	if err != nil {
 		return schema.Meta{}, err
 	}
-	return c.meta, nil
+	about, err := publish(ctx, target, l, options.Progress)
+	meta, _ := about.(schema.Meta) // zero after an error
+	return meta, err
 }
 
-func (c *contents) build(ctx context.Context, target string, force bool) error {
-	d, err := newDraft(target)
-	if err != nil {
-		return err
+// claim finds where path leads, and clears dead drafts there, so that the free
+// space can be measured.
+func claim(path string, options Options) (draft.Target, error) {
+	target, err := draft.For(path, options.Force)
+	if err == nil {
+		target.Sweep()
 	}
-	defer d.discard()
-	err = d.fill(func() error { return c.write(ctx, d.file.Name()) })
-	if ctx.Err() != nil {
+	return target, err
+}
+
+// publish writes the contents as a SQLite file.
+func publish(ctx context.Context, target draft.Target, c contents, progress engine.Progress) (schema.Description, error) {
+	var about schema.Description
+	target.Settle = clearJournals
+	err := target.Write(func(file *os.File) (err error) {
+		about, err = write(ctx, file.Name(), c, orSilent(progress))
+		if err != nil && ctx.Err() == nil {
+			return fmt.Errorf("building %s: %w", target.Path, err)
+		}
 		return ctx.Err()
-	}
+	})
 	if err != nil {
-		return fmt.Errorf("building %s: %w", target, err)
+		return nil, err
 	}
-	return d.publish(force)
+	return about, nil
+}
+
+func orSilent(progress engine.Progress) engine.Progress {
+	if progress == nil {
+		return func(string, int64, int64) {}
+	}
+	return progress
 }

@@ -113,8 +113,8 @@ func TestRefusalNamesTheMostThatFits(t *testing.T) {
 			} else {
 				b.MaxHeap += more
 			}
-			if _, err := build.PlanWithin(c.problem, c.disk, c.memory); (err == nil) != (more == 0) {
-				t.Errorf("%s is the most that fits, but %+v gives %v", fits.Command(), *b, err)
+			if _, err := build.PlanWithin(c.problem, 0.9*c.disk, 0.9*c.memory); (err == nil) != (more == 0) {
+				t.Errorf("%s is the most that fits with a tenth to spare, but %+v gives %v", fits.Command(), *b, err)
 			}
 		}
 	}
@@ -130,8 +130,34 @@ func TestPlanIsNearTheFileSize(t *testing.T) {
 		path := kit.Build(t, p)
 		cost, err := build.Plan(path, p)
 		kit.Must(t, err)
-		if ratio := cost.Disk / float64(len(kit.Read(t, path))); ratio < 0.75 || ratio > 1.35 {
+		if ratio := cost.Disk / float64(len(kit.Read(t, path))); ratio < 1/1.25 || ratio > 1.35 {
 			t.Errorf("%s: the estimate is %.2f times the file", cost.Spec.Command(), ratio)
 		}
 	}
+}
+
+func TestForceKeepsThePermissions(t *testing.T) {
+	for _, mode := range []fs.FileMode{0o600, 0o664, 0o444} {
+		path := kit.Build(t, kit.Default(t))
+		kit.Must(t, os.Chmod(path, mode))
+		_, err := build.Build(t.Context(), path, kit.Default(t), build.Options{Force: true})
+		kit.Must(t, err)
+		if info, err := os.Stat(path); err != nil || info.Mode() != mode {
+			t.Errorf("%v became %v, %v", mode, info.Mode(), err)
+		}
+	}
+}
+
+// A folder in the way fails the rename, as an open file does on Windows.
+func TestFinishedBuildIsKeptIfItCannotTakeItsName(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "x.db")
+	_, err := build.Build(t.Context(), path, kit.Default(t), build.Options{Force: true, Progress: func(string, int64, int64) {
+		if err := os.MkdirAll(path+"/inside", 0o700); err != nil {
+			t.Error(err)
+		}
+	}})
+	kit.Fails(t, err, "it is kept as "+filepath.Join(dir, "x-2.db"))
+	kit.Equal(t, "files", kit.Files(t, dir), []string{"x-2.db", "x.db"})
+	verified(t, filepath.Join(dir, "x-2.db"))
 }

@@ -20,9 +20,9 @@ type checker struct {
 	lastID     int64
 }
 
-func (c *contents) newChecker() *checker {
-	permissive := slices.IndexFunc(c.rules, func(r engine.Rule) bool { return r.Name == "permissive" })
-	return &checker{problem: c.problem, permissive: permissive, expected: int64(c.estimate.Positions), lastID: -1}
+func (l layout) newChecker() *checker {
+	permissive := slices.IndexFunc(l.rules, func(r engine.Rule) bool { return r.Name == "permissive" })
+	return &checker{problem: l.problem, permissive: permissive, expected: int64(l.estimate.Positions), lastID: -1}
 }
 
 func (c *checker) row(id int64, row engine.Row) error {

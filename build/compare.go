@@ -22,15 +22,17 @@ type comparison struct {
 	columns []string
 	faults  []string
 	wrong   int64
+	seen    int64
 }
 
-// compare returns the first few differences. An error means that it did not
-// reach the end.
-func compare(ctx context.Context, d *schema.Dataset, t table) ([]string, error) {
+// compare returns the number of stored rows, and the first few differences. An
+// error means that it did not reach the end.
+func compare(ctx context.Context, f *schema.File, t table) (int64, []string, error) {
 	c := comparison{table: t}
-	order := strings.Join([]string{"1", "2", "3"}[:t.key], ", ")
-	err := d.Query(ctx, "SELECT * FROM "+t.name+" ORDER BY "+order, func(rows *sqlx.Rows) (err error) {
-		if c.columns, err = rows.Columns(); err != nil {
+	order := strings.Join([]string{"1", "2", "3", "4"}[:t.key], ", ")
+	err := f.Query(ctx, "SELECT * FROM "+t.name+" ORDER BY "+order, func(rows *sqlx.Rows) (err error) {
+		c.columns, err = rows.Columns()
+		if err != nil {
 			return err
 		}
 		right := newFeed(ctx, t, len(c.columns))
@@ -41,9 +43,9 @@ func compare(ctx context.Context, d *schema.Dataset, t table) ([]string, error) 
 		c.faults = append(c.faults, fmt.Sprintf("%s: %d more wrong rows", t.name, c.wrong-faultsShown))
 	}
 	if err != nil {
-		return c.faults, fmt.Errorf("%s: %w", t.name, err)
+		return c.seen, c.faults, fmt.Errorf("%s: %w", t.name, err)
 	}
-	return c.faults, nil
+	return c.seen, c.faults, nil
 }
 
 func (c *comparison) merge(rows *sqlx.Rows, right *feed) error {
@@ -56,6 +58,7 @@ func (c *comparison) merge(rows *sqlx.Rows, right *feed) error {
 		if err := rows.Scan(into...); err != nil {
 			return err
 		}
+		c.seen++
 		for ; want != nil && c.order(want, stored) < 0; want = right.next() {
 			c.fault(want, "the row is missing")
 		}
@@ -111,7 +114,8 @@ func (c *comparison) differences(want, stored []driver.Value) string {
 
 // fault names a row by its key, and by its heaps if it has any.
 func (c *comparison) fault(row []driver.Value, what string) {
-	if c.wrong++; c.wrong > faultsShown {
+	c.wrong++
+	if c.wrong > faultsShown {
 		return
 	}
 	name := c.name

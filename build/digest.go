@@ -37,7 +37,8 @@ func (d *digest) add(heaps string, values []int) {
 			d.text = append(d.text, outcome(values[i])...)
 		}
 	}
-	if d.text = append(d.text, '\n'); len(d.text) > 1<<14 {
+	d.text = append(d.text, '\n')
+	if len(d.text) > 1<<14 {
 		d.flush()
 	}
 }

@@ -11,6 +11,7 @@ type feed struct {
 	width   int
 	batches chan []driver.Value
 	batch   []driver.Value
+	rows    int64 // read so far
 	cancel  context.CancelFunc
 	err     error // may be read once batches is closed
 }
@@ -30,7 +31,8 @@ func newFeed(ctx context.Context, t table, width int) *feed {
 		var ring [queuedBatches + 2][]driver.Value
 		turn := 0
 		f.err = t.rows(ctx, func(cells ...driver.Value) {
-			if ring[turn] = append(ring[turn], cells...); len(ring[turn]) >= batchCells {
+			ring[turn] = append(ring[turn], cells...)
+			if len(ring[turn]) >= batchCells {
 				f.batches <- ring[turn]
 				turn = (turn + 1) % len(ring)
 				ring[turn] = ring[turn][:0]
@@ -46,10 +48,12 @@ func newFeed(ctx context.Context, t table, width int) *feed {
 // next returns a row that is valid until the next call, or nil at the end.
 func (f *feed) next() []driver.Value {
 	if len(f.batch) == 0 {
-		if f.batch = <-f.batches; len(f.batch) == 0 {
+		f.batch = <-f.batches
+		if len(f.batch) == 0 {
 			return nil
 		}
 	}
+	f.rows++
 	row := f.batch[:f.width]
 	f.batch = f.batch[f.width:]
 	return row

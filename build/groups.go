@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"database/sql/driver"
 	"maps"
 	"slices"
 
@@ -50,28 +49,25 @@ func (all groups) add(id int64, row engine.Row) {
 	}
 }
 
-func (c *contents) groupRows(ctx context.Context, emit emitter) error {
+func (all groups) rows(ctx context.Context, progress engine.Progress, rules []engine.Rule, emit emitter) error {
 	var done, total int64
-	for _, byKey := range c.groups {
+	for _, byKey := range all {
 		total += int64(len(byKey))
 	}
-	for _, i := range byName(c.rules) {
-		for _, key := range slices.Sorted(maps.Keys(c.groups[i])) {
+	for _, i := range byName(rules) {
+		for _, key := range slices.Sorted(maps.Keys(all[i])) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if done++; done%1024 == 1 {
-				c.progress("grouping", done, total)
+			done++
+			if done%1024 == 1 {
+				progress("grouping", done, total)
 			}
-			g := c.groups[i][key]
-			var nonempty driver.Value
-			if g.smallestNonempty != 0 {
-				nonempty = g.smallestNonempty
-			}
-			emit(c.rules[i].Name, int64(key>>32), int64(uint32(key)), g.positions,
-				g.smallest, nonempty, g.largest, int64(g.minHeaps), int64(g.maxHeaps))
+			g := all[i][key]
+			emit(rules[i].Name, int64(key>>32), int64(uint32(key)), g.positions,
+				g.smallest, orNull(g.smallestNonempty), g.largest, int64(g.minHeaps), int64(g.maxHeaps))
 		}
-		c.groups[i] = nil
+		all[i] = nil
 	}
 	return nil
 }

@@ -25,7 +25,8 @@ type weights [][]int64
 
 var errIDs = errors.New("their ids would not fit in 64 bits")
 
-func newWeights(bounds engine.Bounds) (weights, error) {
+// newWeights returns nil if the ids would not fit.
+func newWeights(bounds engine.Bounds) weights {
 	b := bounds.Tight()
 	limit := math.MaxInt64 / int64(b.MaxCounters+1)
 	w := make(weights, b.Heaps)
@@ -40,7 +41,7 @@ func newWeights(bounds engine.Bounds) (weights, error) {
 				w[j][a] = f[a] - before[a]
 				rest := lists - before[a]
 				if f[a] > limit-rest {
-					return nil, errIDs
+					return nil
 				}
 				f[a+1] = f[a] + rest
 			}
@@ -53,7 +54,7 @@ func newWeights(bounds engine.Bounds) (weights, error) {
 			slot[a] += int64(a) * lists
 		}
 	}
-	return w, nil
+	return w
 }
 
 func (w weights) id(p engine.Position) int64 {

@@ -2,11 +2,13 @@ package build
 
 import (
 	"time"
+
+	"nimpass/engine"
 )
 
 // paced runs work of which SQLite reports nothing, and reports progress by the
 // clock. It slows down near the end, so that it never claims to be done.
-func (c *contents) paced(phase string, expected time.Duration, work func() error) error {
+func paced(progress engine.Progress, phase string, rows int64, expected time.Duration, work func() error) error {
 	result := make(chan error, 1)
 	go func() { result <- work() }()
 	ticker := time.NewTicker(100 * time.Millisecond)
@@ -16,7 +18,7 @@ func (c *contents) paced(phase string, expected time.Duration, work func() error
 		if share > 0.9 {
 			share = 1 - 0.01/(share-0.8)
 		}
-		c.progress(phase+" (estimated)", int64(share*float64(c.meta.Positions)), c.meta.Positions)
+		progress(phase+" (estimated)", int64(share*float64(rows)), rows)
 		select {
 		case err := <-result:
 			return err

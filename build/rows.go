@@ -4,19 +4,10 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"maps"
 	"slices"
 
 	"nimpass/engine"
-	"nimpass/queries"
 )
-
-var queriesTable = table{"queries", 1, false, func(_ context.Context, emit emitter) error {
-	for _, q := range queries.All() {
-		emit(q.Name, q.Description, q.SQL)
-	}
-	return nil
-}}
 
 // byName returns the places of the rules, in the order of their names.
 func byName(rules []engine.Rule) []int {
@@ -28,25 +19,17 @@ func byName(rules []engine.Rule) []int {
 	return places
 }
 
-func (c *contents) ruleRows(_ context.Context, emit emitter) error {
-	for _, i := range byName(c.rules) {
-		r := c.rules[i]
-		var afterPass driver.Value
-		if r.AfterPass != "" {
-			afterPass = r.AfterPass
-		}
-		var hasValues int64
-		if r.HasValues {
-			hasValues = 1
-		}
-		emit(r.Name, r.AfterMove, afterPass, string(r.PassLegal), r.Description, hasValues, int64(i+1))
+func (l layout) ruleRows(_ context.Context, emit emitter) error {
+	for _, i := range byName(l.rules) {
+		r := l.rules[i]
+		emit(r.Name, r.AfterMove, orNull(r.AfterPass), string(r.PassLegal), r.Description, flag(r.HasValues), int64(i+1))
 	}
 	return nil
 }
 
-func (c *contents) stepRows(_ context.Context, emit emitter) error {
-	for _, i := range byName(c.rules) {
-		r := c.rules[i]
+func (l layout) stepRows(_ context.Context, emit emitter) error {
+	for _, i := range byName(l.rules) {
+		r := l.rules[i]
 		emit(r.Name, "move", r.AfterMove, string(engine.Always))
 		if r.PassLegal != engine.Never {
 			emit(r.Name, "pass", r.AfterPass, string(r.PassLegal))
@@ -55,15 +38,15 @@ func (c *contents) stepRows(_ context.Context, emit emitter) error {
 	return nil
 }
 
-func (c *contents) slotRows(_ context.Context, emit emitter) error {
-	for j := range c.weights {
+func (l layout) slotRows(_ context.Context, emit emitter) error {
+	for j := range l.weights {
 		emit(int64(j + 1))
 	}
 	return nil
 }
 
-func (c *contents) weightRows(_ context.Context, emit emitter) error {
-	for j, slot := range c.weights {
+func (l layout) weightRows(_ context.Context, emit emitter) error {
+	for j, slot := range l.weights {
 		for size, weight := range slot {
 			emit(int64(j+1), int64(size), weight)
 		}
@@ -71,37 +54,28 @@ func (c *contents) weightRows(_ context.Context, emit emitter) error {
 	return nil
 }
 
-func (c *contents) heapRows(ctx context.Context, emit emitter) error {
-	values, err := c.problem.HeapValues(ctx)
+func (l layout) heapRows(ctx context.Context, progress engine.Progress, emit emitter) error {
+	values, err := l.problem.SolveHeaps(ctx, progress)
 	for size, value := range values {
 		emit(int64(size), int64(value))
 	}
 	return err
 }
 
-// positionRows solves, and checks and summarises each row on its way out.
-func (c *contents) positionRows(ctx context.Context, emit emitter) error {
-	checker, digest := c.newChecker(), newDigest(c.meta.Game, c.rules)
-	c.groups = newGroups(c.rules, c.problem.Partial)
+func (l layout) positionRows(ctx context.Context, progress engine.Progress, groups groups, emit emitter) (summary, error) {
 	var cells []driver.Value
-	err := c.solve(ctx, c.progress, func(row engine.Row) error {
+	return l.solve(ctx, progress, func(id int64, heaps string, row engine.Row) error {
+		groups.add(id, row)
 		p := row.Position
-		id, heaps := c.weights.id(p), p.String()
-		if err := checker.row(id, row); err != nil {
-			return err
-		}
-		digest.add(heaps, row.Values)
-		c.groups.add(id, row)
-
 		cells = append(cells[:0], id, heaps, int64(len(p)), int64(p.Counters()), int64(row.NimSum))
 		for _, heap := range slices.Backward(p) {
 			cells = append(cells, int64(heap))
 		}
-		for range len(c.weights) - len(p) {
+		for range len(l.weights) - len(p) {
 			cells = append(cells, int64(0))
 		}
 		for i, value := range row.Values {
-			if c.rules[i].HasValues {
+			if l.rules[i].HasValues {
 				cells = append(cells, int64(value))
 			} else {
 				cells = append(cells, outcome(value))
@@ -110,11 +84,6 @@ func (c *contents) positionRows(ctx context.Context, emit emitter) error {
 		emit(cells...)
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	c.meta.Positions, c.meta.Digest = checker.rows, digest.sum()
-	return checker.count()
 }
 
 func outcome(value int) string {
@@ -124,35 +93,28 @@ func outcome(value int) string {
 	return "win"
 }
 
-func (c *contents) moveRows(ctx context.Context, emit emitter) error {
-	if c.problem.Partial {
-		return nil
+func (l layout) moveRows(ctx context.Context, progress engine.Progress, emit emitter) (moves int64, err error) {
+	if l.problem.Partial {
+		return 0, nil
 	}
 	var targets []int64
 	var done int64
-	for p := range c.problem.Bounds.All() {
+	for p := range l.problem.Bounds.All() {
 		if err := ctx.Err(); err != nil {
-			return err
+			return 0, err
 		}
-		if done++; done%256 == 1 {
-			c.progress("listing moves", done, c.meta.Positions)
+		done++
+		if done%256 == 1 {
+			progress("listing moves", done, int64(l.estimate.Positions))
 		}
 		targets = targets[:0]
-		p.Moves(c.problem.Game, func(next engine.Position) { targets = append(targets, c.weights.id(next)) })
+		p.Moves(l.problem.Game, func(next engine.Position) { targets = append(targets, l.weights.id(next)) })
 		slices.Sort(targets)
-		cells := []driver.Value{c.weights.id(p), nil}
+		cells := []driver.Value{l.weights.id(p), nil}
 		for _, cells[1] = range targets {
 			emit(cells...)
 		}
-		c.meta.Moves += int64(len(targets))
+		moves += int64(len(targets))
 	}
-	return nil
-}
-
-func (c *contents) datasetRows(_ context.Context, emit emitter) error {
-	entries := c.meta.Entries()
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		emit(key, entries[key])
-	}
-	return nil
+	return moves, nil
 }

@@ -31,7 +31,8 @@ func (s *source) Connect(ctx vtab.Context, args []string) (vtab.Table, error) {
 }
 
 func (s *source) Next() error {
-	if s.row = s.feed.next(); s.row == nil || !s.rowid {
+	s.row = s.feed.next()
+	if s.row == nil || !s.rowid {
 		return nil
 	}
 	// SQLite searches the tree for a rowid that it is given, but simply appends

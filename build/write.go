@@ -1,35 +1,36 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 
+	"nimpass/engine"
 	"nimpass/schema"
 )
 
 // write fills an empty file. It needs no journal, lock or sync of SQLite's:
 // nobody else knows the file, and after a failure it is thrown away.
-func (c *contents) write(ctx context.Context, path string) (err error) {
-	objects, err := c.meta.Objects()
+func write(ctx context.Context, path string, c contents, progress engine.Progress) (about schema.Description, err error) {
+	objects, err := c.outline().Objects()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	w, err := newWriter(ctx, path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, w.close()) }()
 
 	script := fmt.Sprintf(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -%d;
-		PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN;`, cacheKiB, schema.ApplicationID, schema.Version)
+		PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN;`, cacheKiB, schema.ApplicationID, c.outline().Format())
 	var indexes []schema.Object
 	for _, object := range objects {
 		if object.Type == "index" {
@@ -39,41 +40,38 @@ func (c *contents) write(ctx context.Context, path string) (err error) {
 		}
 	}
 	if _, err := w.conn.ExecContext(ctx, script); err != nil {
-		return err
+		return nil, err
 	}
+	about, err = c.produce(ctx, progress, func(t table) error { return w.load(ctx, t) })
+	if err != nil {
+		return nil, err
+	}
+	if err := w.index(ctx, indexes, progress); err != nil {
+		return nil, err
+	}
+	_, err = w.conn.ExecContext(ctx, `PRAGMA analysis_limit = 20000; ANALYZE main; COMMIT`)
+	return about, err
+}
 
-	var perIndex time.Duration
-	for _, t := range slices.Concat(c.frame(), []table{queriesTable}, c.results()) {
-		start := time.Now()
-		if err := w.load(ctx, t); err != nil {
-			return err
-		}
-		if t.name == "positions" {
-			// As measured, an index costs about as much as seven columns.
-			perIndex = time.Since(start) * 7 / time.Duration(c.width())
-		}
-	}
+// index makes indexes on positions, the one table that has any.
+func (w *writer) index(ctx context.Context, indexes []schema.Object, progress engine.Progress) error {
+	rows := w.loaded["positions"]
+	expected := time.Duration(float64(rows) * indexEntryTime * float64(time.Second))
 	for i, index := range indexes {
 		start := time.Now()
-		if err := c.paced(fmt.Sprintf("indexing %d/%d", i+1, len(indexes)), perIndex, func() error {
+		if err := paced(progress, fmt.Sprintf("indexing %d/%d", i+1, len(indexes)), rows, expected, func() error {
 			_, err := w.conn.ExecContext(ctx, index.SQL)
 			return err
 		}); err != nil {
 			return err
 		}
-		perIndex = time.Since(start)
+		expected = time.Since(start)
 	}
-	_, err = w.conn.ExecContext(ctx, `PRAGMA analysis_limit = 20000; ANALYZE main; COMMIT`)
-	return err
+	return nil
 }
 
 // cacheKiB is SQLite's page cache, which also bounds what it sorts in memory.
 const cacheKiB = 2000
-
-// width is the number of columns of positions.
-func (c *contents) width() int {
-	return 5 + len(c.weights) + len(c.rules)
-}
 
 // A writer is a connection with a driver of its own, so that builds in one
 // process do not share a source.
@@ -83,6 +81,7 @@ type writer struct {
 	source source
 	db     *sqlx.DB
 	conn   *sqlx.Conn
+	loaded map[string]int64 // rows, by table
 }
 
 func newWriter(ctx context.Context, path string) (*writer, error) {
@@ -90,12 +89,13 @@ func newWriter(ctx context.Context, path string) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{uri: uri + "?mode=rw&nolock=1"}
+	w := &writer{uri: uri + "?mode=rw&nolock=1", loaded: make(map[string]int64)}
 	if err := w.driver.RegisterModule("source", &w.source); err != nil {
 		return nil, err
 	}
 	w.db = sqlx.NewDb(sql.OpenDB(w), "sqlite")
-	if w.conn, err = w.db.Connx(ctx); err != nil {
+	w.conn, err = w.db.Connx(ctx)
+	if err != nil {
 		return nil, errors.Join(err, w.db.Close())
 	}
 	return w, nil
@@ -115,8 +115,6 @@ func (w *writer) load(ctx context.Context, t table) error {
 	_, err := w.conn.ExecContext(ctx, `CREATE VIRTUAL TABLE temp.source USING source;
 		INSERT OR FAIL INTO main.`+t.name+` SELECT * FROM temp.source;
 		DROP TABLE temp.source`)
-	if fed := w.source.feed.close(); err == nil {
-		return fed
-	}
-	return err
+	w.loaded[t.name] = w.source.feed.rows
+	return cmp.Or(err, w.source.feed.close())
 }

@@ -31,6 +31,23 @@ func (b Bounds) Tight() Bounds {
 	return Bounds{heaps, size, counters}
 }
 
+// Holds reports whether the position lies within the bounds.
+func (b Bounds) Holds(p Position) bool { return b.Holding(p) == b }
+
+// Holding raises the bounds that apply until they hold the position.
+func (b Bounds) Holding(p Position) Bounds {
+	raise := func(bound, to int) int {
+		if bound == 0 {
+			return 0
+		}
+		return max(bound, to)
+	}
+	for _, heap := range p {
+		b.MaxHeap = raise(b.MaxHeap, heap)
+	}
+	return Bounds{raise(b.Heaps, len(p)), b.MaxHeap, raise(b.MaxCounters, p.Counters())}
+}
+
 // All yields every position within the bounds, smallest first: fewer counters,
 // then fewer heaps, then the heap lists compared number by number. A position
 // is only valid until the next one.

@@ -11,6 +11,10 @@ type Estimate struct {
 	Moves     float64 // distinct ordinary moves; exact in Nim, close elsewhere
 	MeanHeaps float64 // heaps in the average position
 	Memory    float64 // bytes that Solve holds; close
+	Steps     float64 // turns of Solve's innermost loops; rough
+	// KeptRange has the fewest and the most rows that Solve may yield. Both are
+	// Kept where that is within a factor of three.
+	KeptRange [2]float64
 
 	nodes float64 // positions that the solver indexes
 }
@@ -28,31 +32,52 @@ func (p Problem) Estimate() (Estimate, error) {
 	c := count(b)
 	e := Estimate{Positions: c.positions(b.Heaps)}
 	if inf := e.Positions; math.IsInf(inf, 1) {
-		return Estimate{inf, inf, inf, float64(b.Heaps), inf, inf}, nil
+		return Estimate{inf, inf, inf, float64(b.Heaps), inf, inf, [2]float64{inf, inf}, inf}, nil
 	}
 	for heaps := range b.Heaps {
 		e.MeanHeaps += 1 - c.positions(heaps)/e.Positions
 	}
 	e.Moves, e.Kept = countMoves(p.Game, b), e.Positions
+	e.KeptRange = [2]float64{e.Kept, e.Kept}
 	if p.Partial {
-		// Values spread over about as many numbers as a heap has sizes, and over
-		// fewer where positions have few moves.
-		spread := min(float64(b.MaxHeap), e.Moves/e.Positions*2/3) + 1
-		e.Kept = math.Ceil(e.Positions * min(1, (float64(p.MaxValue)+1)/spread))
+		e.estimateKept(p, c)
 	}
+	lines := min(e.MeanHeaps+1, float64(b.Heaps), float64(b.MaxHeap)+1) // through a position
 	switch {
 	case p.Game != Nim():
 		e.nodes = e.Positions
 		e.Memory = e.nodes * 4 * (1 + width)
+		// Each option is built and numbered heap by heap, and then read for each rule.
+		e.Steps = e.Moves * (4 + e.MeanHeaps + width)
 	case p.Partial:
 		e.nodes = c.positions(max(b.Heaps-2, 0))
-		planes, words := min(p.MaxValue, b.highestValue())+1, b.MaxHeap/64+1
-		e.Memory = e.nodes*(4+8*float64(planes)*float64(words)) + e.Kept*2*float64(b.Heaps)
+		planes, words := float64(min(p.MaxValue, b.highestValue())+1), float64(b.MaxHeap/64+1)
+		e.Memory = e.nodes*(4+8*planes*words*min(1, float64(b.Heaps-1))) + e.Kept*2*float64(b.Heaps)
+		// A search for a top reads a part of each row that crosses the stem.
+		e.Steps = c.positions(b.Heaps-1) * planes * lines * (2 + words/16)
 	default:
 		e.nodes = c.positions(b.Heaps - 1)
 		e.Memory = e.nodes * (4 + width*float64(4+8*b.valueWords()))
+		e.Steps = e.Positions * lines * (e.MeanHeaps + 8*width)
 	}
 	return e, nil
+}
+
+// estimateKept guesses how many positions are worth no more than the cap.
+func (e *Estimate) estimateKept(p Problem, c census) {
+	b, values := p.Bounds.Tight(), float64(p.MaxValue)+1
+	// Values spread over about as many numbers as a heap has sizes, and over
+	// fewer where positions have few moves.
+	spread := min(float64(b.MaxHeap), e.Moves/e.Positions*2/3) + 1
+	e.Kept = math.Ceil(e.Positions * min(1, values/spread))
+	if p.Game == Nim() {
+		// A line holds each value at most once.
+		e.Kept = min(e.Kept, c.positions(b.Heaps-1)*values)
+		e.KeptRange = [2]float64{e.Kept, e.Kept}
+		return
+	}
+	// Elsewhere the moves tell little: with thousands of them, all odd, every other heap is a loss.
+	e.KeptRange = [2]float64{1, e.Positions}
 }
 
 // A census counts the positions within tight bounds.

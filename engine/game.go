@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A Game says what one move can leave of one heap. Games come from [ParseGame].
+// A Game says what one move can leave of one heap. Games come from [ParseGame],
+// and compare with ==.
 type Game interface {
 	// String returns the game's one stored spelling.
 	String() string

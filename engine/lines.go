@@ -46,7 +46,8 @@ func (s *solver) lines() error {
 			for rule, value := range values {
 				first := line*words*width + rule
 				word := &seen[first+value>>6*width]
-				if *word |= 1 << (value & 63); ^*word != 0 {
+				*word |= 1 << (value & 63)
+				if ^*word != 0 {
 					continue
 				}
 				for n := &full[line*width+rule]; ^seen[first+int(*n)*width] == 0; {

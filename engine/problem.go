@@ -36,7 +36,7 @@ func (p Problem) Check() error {
 	case b.MaxCounters == 0 && (b.Heaps == 0 || b.MaxHeap == 0):
 		return errors.New("the bounds need max-counters, or both heaps and max-heap")
 	case tight.Heaps > HeapCountLimit:
-		return fmt.Errorf("the bounds allow %d heaps, and the limit is %d\ntry: heaps, or else max-counters, of at most %[2]d", tight.Heaps, HeapCountLimit)
+		return fmt.Errorf("the bounds allow %d heaps, and the limit is %d", tight.Heaps, HeapCountLimit)
 	case p.Partial && len(p.Rules) > 1:
 		return fmt.Errorf("max-value caps one rule, not %d", len(p.Rules))
 	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:

@@ -41,7 +41,8 @@ func (s *solver) sieve() error {
 	}
 	v.taken = make([]uint64, v.words)
 	for range min(s.MaxValue, b.highestValue()) + 1 {
-		v.holds = append(v.holds, make([]uint64, len(v.rows)*v.words))
+		// A single heap lies on one line only, so nothing crosses it.
+		v.holds = append(v.holds, make([]uint64, len(v.rows)*v.words*min(1, len(v.stem))))
 	}
 	s.phase, s.total = "searching", countStems(b)
 	if err := v.search(0, 0, 0); err != nil {

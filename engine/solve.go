@@ -69,7 +69,8 @@ func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) 
 
 // tick counts one unit of work, and reports whether to stop.
 func (s *solver) tick() error {
-	if s.done++; s.done%1024 == 1 || s.done == s.total {
+	s.done++
+	if s.done%1024 == 1 || s.done == s.total {
 		s.progress(s.phase, s.done, s.total)
 	}
 	return s.ctx.Err()
@@ -77,7 +78,10 @@ func (s *solver) tick() error {
 
 // HeapValues returns the plain Grundy value of each single heap from 0 to the
 // largest within the bounds.
-func (p Problem) HeapValues(ctx context.Context) ([]int, error) {
+func (p Problem) HeapValues(ctx context.Context) ([]int, error) { return p.SolveHeaps(ctx, nil) }
+
+// SolveHeaps is [Problem.HeapValues] with progress, which may be nil.
+func (p Problem) SolveHeaps(ctx context.Context, progress Progress) ([]int, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
@@ -99,6 +103,9 @@ func (p Problem) HeapValues(ctx context.Context) ([]int, error) {
 			p.Game.leaves(heap, func(a, b int) { seen.add(values[a] ^ values[b]) })
 		}
 		values = append(values, seen.takeMex())
+		if progress != nil && heap%1024 == 0 {
+			progress("single heaps", int64(heap), int64(largest))
+		}
 	}
 	return values, ctx.Err()
 }

@@ -141,3 +141,50 @@ func BenchmarkSolversAt255(b *testing.B) {
 	b.ReportMetric(seconds[1][1], "s-walk")
 	b.ReportMetric(seconds[1][1]/seconds[0][1], "walk/tuned")
 }
+
+func TestPartialSizeIsNearOrARange(t *testing.T) {
+	var odd []int
+	for amount := 1; amount < 400; amount += 2 {
+		odd = append(odd, amount)
+	}
+	problems := []Problem{{newSubtraction(odd), []string{"restrictive"}, Bounds{Heaps: 1, MaxHeap: 2000}, true, 0}}
+	r := rand.New(rand.NewPCG(20, 21))
+	for range 300 {
+		heaps := 1 + r.IntN(8)
+		b := Bounds{Heaps: heaps, MaxHeap: 1 + r.IntN([]int{5000, 600, 150, 50, 25, 16, 12, 10}[heaps-1])}
+		switch r.IntN(6) {
+		case 0, 1:
+			b.MaxCounters = 1 + r.IntN(b.Heaps*b.MaxHeap)
+		case 2:
+			b = Bounds{MaxCounters: 1 + r.IntN(36)}
+		case 3:
+			b = Bounds{Heaps: 1 + r.IntN(60), MaxHeap: 1 + r.IntN(3)}
+		}
+		rule := []string{"plain", "permissive", "restrictive"}[r.IntN(3)]
+		problems = append(problems, Problem{Nim(), []string{rule}, b, true, []int{0, 0, 1, 2, 5, 20, 70, 1000}[r.IntN(8)]})
+	}
+	for _, p := range problems {
+		e, err := p.Estimate()
+		var rows float64
+		if err := errors.Join(err, p.Solve(t.Context(), nil, func(Row) error { rows++; return nil })); err != nil {
+			t.Fatal(err)
+		}
+		low, high := e.KeptRange[0], e.KeptRange[1]
+		if low == high {
+			low, high = low/3, high*3
+		}
+		if rows < low || rows > high {
+			t.Errorf("%+v has %v rows, but the estimate is %v", p, rows, e.KeptRange)
+		}
+	}
+}
+
+func TestGamesCompare(t *testing.T) {
+	games := make(map[Game]bool)
+	for _, text := range []string{"subtract:1,2", "subtract:2, 1", "subtract:1,3", "kayles", ".77", "nim", "half"} {
+		games[problem(t, text, Plain, Bounds{}).Game] = true
+	}
+	if len(games) != 5 {
+		t.Errorf("got %v", games)
+	}
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,8 +11,24 @@ import (
 )
 
 // In a subtraction game, a move takes one of a fixed set of amounts.
-type subtraction struct {
-	amounts []int // ascending and distinct
+// They are ascending and distinct, and packed four bytes each into a string,
+// since games must compare with ==.
+type subtraction string
+
+func newSubtraction(amounts []int) subtraction {
+	var packed []byte
+	for _, amount := range slices.Compact(slices.Sorted(slices.Values(amounts))) {
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(amount))
+	}
+	return subtraction(packed)
+}
+
+func (s subtraction) amounts(yield func(int) bool) {
+	for ; s != ""; s = s[4:] {
+		if !yield(int(binary.LittleEndian.Uint32([]byte(s[:4])))) {
+			return
+		}
+	}
 }
 
 var subtractionSyntax = regexp.MustCompile(`^subtract(?:ion)?\b ?:? ?[{(\[]?(.*?)[})\]]?$`)
@@ -35,14 +52,13 @@ func parseSubtraction(text string) (Game, error) {
 	if len(amounts) == 0 {
 		return nil, errors.New("the subtraction set is empty")
 	}
-	slices.Sort(amounts)
-	return subtraction{slices.Compact(amounts)}, nil
+	return newSubtraction(amounts), nil
 }
 
 func (s subtraction) String() string {
-	fields := make([]string, len(s.amounts))
-	for i, amount := range s.amounts {
-		fields[i] = strconv.Itoa(amount)
+	var fields []string
+	for amount := range s.amounts {
+		fields = append(fields, strconv.Itoa(amount))
 	}
 	return "subtract:" + strings.Join(fields, ",")
 }
@@ -50,7 +66,7 @@ func (s subtraction) String() string {
 func (subtraction) Splits() bool { return false }
 
 func (s subtraction) leaves(heap int, leave func(a, b int)) {
-	for _, amount := range s.amounts {
+	for amount := range s.amounts {
 		if amount > heap {
 			return
 		}

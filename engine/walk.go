@@ -5,7 +5,7 @@ import "slices"
 // walk solves any game as the definition reads: the value of a position is the
 // mex of its options' values. It is the reference for the two Nim solvers.
 func (s *solver) walk() error {
-	own, err := s.HeapValues(s.ctx)
+	own, err := s.SolveHeaps(s.ctx, s.progress)
 	if err != nil {
 		return err
 	}

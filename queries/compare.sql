@@ -9,19 +9,26 @@
 -- needs: values
 -- empty: Neither position has a legal turn.
 
--- The heaps of each text, each with its slot, which is 1 for the largest. Their
--- weights add up to the id of the position.
-WITH RECURSIVE asked(side, heaps) AS (VALUES ('a', CAST(:a AS TEXT)), ('b', CAST(:b AS TEXT))),
-heap(side, slot, size, rest) AS (
-  SELECT side, length(heaps) - length(replace(heaps, '+', '')) + 2, NULL, heaps || '+' FROM asked
+-- The numbers in each text, and a 0. There are none unless it is heaps parted by + or spaces.
+WITH RECURSIVE typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
+word(side, size, rest) AS (
+  SELECT side, 0, ltrim(replace(text, '+', ' ')) FROM typed
+  WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'
+    AND '+' || replace(text, ' ', '') || '+' NOT GLOB '*++*'
   UNION ALL
-  SELECT side, slot - 1, CAST(rest AS INTEGER), substr(rest, instr(rest, '+') + 1) FROM heap WHERE slot > 1
+  SELECT side, CAST(rest AS INTEGER), ltrim(ltrim(rest, '0123456789')) FROM word WHERE rest <> ''
 ),
+-- Slot 1 is the largest. No two words of a text have the same rest, so that breaks ties.
+heap AS (
+  SELECT w.side, w.size, count(*) AS slot
+  FROM word w JOIN word o ON o.side = w.side AND (o.size, o.rest) >= (w.size, w.rest) GROUP BY w.side, w.rest
+),
+-- The weights of the heaps add up to the id of the position, if each has one.
 board AS (
-  SELECT side, p.id
-  FROM (SELECT side, sum(weight) AS id FROM heap CROSS JOIN id_weights USING (slot, size) GROUP BY side) summed
-  CROSS JOIN asked USING (side)
-  CROSS JOIN positions p ON p.id = summed.id AND p.heaps = asked.heaps
+  SELECT side, p.id, p.heaps
+  FROM (SELECT side, sum(weight) AS id FROM heap LEFT JOIN id_weights USING (slot, size)
+        GROUP BY side HAVING min(weight NOTNULL OR size = 0)) asked
+  CROSS JOIN positions p ON p.id = asked.id
 ),
 cell AS (
   -- Beside min(), SQLite takes the other columns from the row that has it.
@@ -35,8 +42,8 @@ SELECT to_value AS value,
        max(CASE side WHEN 'b' THEN to_heaps END) AS option_of_b,
        max(CASE side WHEN 'a' THEN kind END) AS kind_a,
        max(CASE side WHEN 'b' THEN kind END) AS kind_b,
-       CAST(:a AS TEXT) AS a,
-       CAST(:b AS TEXT) AS b
+       (SELECT heaps FROM board WHERE side = 'a') AS a,
+       (SELECT heaps FROM board WHERE side = 'b') AS b
 FROM cell
 WHERE (SELECT count(*) FROM board) = 2
   AND (SELECT has_values FROM rules WHERE name = coalesce(nullif(:rule, ''), 'restrictive'))

@@ -6,7 +6,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
--- empty: Within these bounds, the plain value of a non-empty heap fixes its value under this rule.
+-- empty: Within these bounds, no two non-empty heaps have one plain value and two values under this rule.
 
 WITH single AS (
   -- The first heap with each pair of values. The id of a single heap is its

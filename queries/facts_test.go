@@ -1,6 +1,7 @@
 package queries_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -114,8 +115,20 @@ func TestKnownResultsAreRecomputed(t *testing.T) {
 // refused checks that Run refuses a call, and that the bare SQL gives no rows.
 func refused(t *testing.T, d *schema.Dataset, call, cause string) {
 	t.Helper()
-	_, err := try(t, d, call)
-	kit.Fails(t, err, cause)
 	q, args := parseCall(t, call)
-	kit.Equal(t, d.Command()+": the SQL of "+call, kit.Rows(t, d, inline(q, args, quoted)), nil)
+	refusedWith(t, d, q, args, cause)
+}
+
+func refusedWith(t *testing.T, d *schema.Dataset, q queries.Query, args map[string]string, cause string) {
+	t.Helper()
+	kit.Fails(t, q.Run(t.Context(), d, args, kit.Collect(new([]string))), cause)
+	kit.Equal(t, fmt.Sprint(d.Command(), ": the SQL of ", q.Name, args), kit.Rows(t, d, inline(q, args, quoted)), nil)
+}
+
+func TestUsersObjectsNeverChangeAQuery(t *testing.T) {
+	d := kit.Open(t, kit.Build(t, kit.Default(t)))
+	want := ask(t, d, "winning-moves heaps=1+3")
+	kit.Rows(t, d, `CREATE TEMP TABLE options AS SELECT * FROM main.options WHERE heaps = '1+2'; CREATE TEMP TABLE id_weights (x)`)
+	kit.Equal(t, "winning-moves", ask(t, d, "winning-moves heaps=1+3"), want)
+	kit.Equal(t, "the answer", want, []string{"move|1+2|restrictive|1+3"})
 }

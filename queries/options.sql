@@ -7,16 +7,23 @@
 -- option rule (rule): the pass rule
 -- empty: No legal turn: the player to move has lost.
 
--- The heaps of the text, each with its slot, which is 1 for the largest. Their
--- weights add up to the id of the position.
-WITH RECURSIVE heap(slot, size, rest) AS (
-  SELECT length(:heaps) - length(replace(:heaps, '+', '')) + 2, NULL, :heaps || '+'
+-- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+WITH RECURSIVE word(size, rest) AS (
+  SELECT 0, ltrim(replace(:heaps, '+', ' '))
+  WHERE :heaps NOT GLOB '*[^0-9+ ]*' AND :heaps NOT GLOB '*[0-9] 0[0-9]*'
+    AND '+' || replace(:heaps, ' ', '') || '+' NOT GLOB '*++*'
   UNION ALL
-  SELECT slot - 1, CAST(rest AS INTEGER), substr(rest, instr(rest, '+') + 1) FROM heap WHERE slot > 1
+  SELECT CAST(rest AS INTEGER), ltrim(ltrim(rest, '0123456789')) FROM word WHERE rest <> ''
+),
+-- Slot 1 is the largest. No two words have the same rest, so that breaks ties.
+heap AS (SELECT w.size, count(*) AS slot FROM word w JOIN word o ON (o.size, o.rest) >= (w.size, w.rest) GROUP BY w.rest),
+-- The weights of the heaps add up to the id of the position, if each has one.
+asked AS (
+  SELECT CASE WHEN min(weight NOTNULL OR size = 0) THEN sum(weight) END AS id
+  FROM heap LEFT JOIN id_weights USING (slot, size)
 )
 SELECT kind, to_heaps, to_rule, to_value, to_outcome, heaps
 FROM options
-WHERE position_id = (SELECT sum(weight) FROM heap CROSS JOIN id_weights USING (slot, size))
-  AND heaps = CAST(:heaps AS TEXT)
+WHERE position_id = (SELECT id FROM asked)
   AND rule = coalesce(nullif(:rule, ''), 'restrictive')
 ORDER BY to_id;

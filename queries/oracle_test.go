@@ -155,6 +155,17 @@ func (o answers) needingValues(a, b string) map[string][]string {
 		fmt.Sprint(heaps, "contains=", heap): o.list(func(p string) bool {
 			return o.value(p) == o.value(a) && slices.Contains(kit.Heaps(p), heap)
 		}),
+		heaps + "contains=" + b: o.list(func(p string) bool {
+			rest := kit.Heaps(p)
+			for _, heap := range kit.Heaps(b) {
+				i := slices.Index(rest, heap)
+				if i < 0 {
+					return false
+				}
+				rest = slices.Delete(rest, i, i+1)
+			}
+			return o.value(p) == o.value(a) && b != "0"
+		}),
 	}
 }
 
@@ -249,9 +260,11 @@ func TestOutsideIsNotTheSameAsNone(t *testing.T) {
 				t.Errorf("%s: got %#v", call, err)
 			}
 		}
-		for _, junk := range []string{"", "2+1", "3+1+4", "01", "0+1", "1+", "+1", "1++2", "1.0", "x", "-1"} {
-			refused(t, d, "winning-moves heaps="+junk, "")
-			refused(t, d, "value heaps="+junk, "")
+		for _, junk := range []string{"", " ", "1 000", "1+ +2", "1+", "+1", "1++2", "1.0", "x", "-1"} {
+			for _, name := range []string{"winning-moves", "value"} {
+				q, _ := queries.Find(name)
+				refusedWith(t, d, q, map[string]string{"heaps": junk}, "")
+			}
 		}
 	}
 }

@@ -38,7 +38,7 @@ type Kind string
 const (
 	Number   Kind = "number"   // a whole number from 0
 	Value    Kind = "value"    // a Grundy value or nim-sum
-	Position Kind = "position" // as stored: 1+2+7
+	Position Kind = "position" // heaps parted by +: 1+2+7
 	Rule     Kind = "rule"     // the name of a rule
 )
 

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/jmoiron/sqlx"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
 	"nimpass/schema"
 )
 
@@ -21,66 +24,90 @@ type UnanswerableError struct {
 
 func (e *UnanswerableError) Error() string { return e.Reason }
 
-func partial(have, want schema.Spec, consequence string) error {
-	return &UnanswerableError{Build: want, Reason: fmt.Sprintf(
-		"this file is partial: it holds only the positions worth at most %d under %s, and %s",
-		have.MaxValue, have.Rules[0], consequence)}
-}
+// Answers reports whether the query has any answers in a dataset of this kind.
+func (q Query) Answers(m schema.Meta) bool { return need{Query: q}.missingFromPartial(m.Spec) == "" }
 
-func (q Query) checkRule(m schema.Meta, name string) error {
-	rule, ok := m.Rule(name)
-	want := m.Spec
+// missingFromPartial says what a dataset lacks through being partial, or nothing.
+// It alone decides what a partial file can answer.
+func (n need) missingFromPartial(s schema.Spec) string {
+	other := slices.IndexFunc(n.rules, func(name string) bool { return name != s.Rules[0] })
 	switch {
-	case m.Partial && name != m.Rules[0]:
-		want.Rules = []string{name}
-		if !q.Answers(m) || !ok {
-			want.Rules, want.Partial, want.MaxValue = []string{m.Rules[0], name}, false, 0
+	case !s.Partial:
+		return ""
+	case other >= 0:
+		return "cannot answer for " + n.rules[other]
+	case n.partial != "stored" && n.partial != s.Game:
+		return n.Name + " needs the others too"
+	case n.value > s.MaxValue:
+		return fmt.Sprint("none worth ", n.value)
+	}
+	return ""
+}
+
+// needsRows reports whether a partial file answers only for the boards that it holds.
+func (n need) needsRows() bool { return n.partial == "stored" && len(n.boards) > 0 }
+
+// checkDataset refuses a question whose rows would be no full answer.
+func (n need) checkDataset(ctx context.Context, f *schema.File, m schema.Meta) error {
+	if err := n.checkImpartial(); err != nil {
+		return err
+	}
+	reason, err := n.missing(ctx, f, m)
+	if reason == "" || err != nil {
+		return err
+	}
+	build := n.datasets(m.Spec)[0]
+	wider := build.Rules[0] == m.Rules[0] && build.Limits() == n.holding(m.Limits())
+	return &UnanswerableError{reason, build, wider}
+}
+
+// checkImpartial refuses to give values under a rule that has none in any file.
+func (n need) checkImpartial() error {
+	for _, name := range n.rules {
+		if rule, err := engine.ParseRule(name); err == nil && n.needsValues && !rule.HasValues {
+			return hint.With(fmt.Errorf("%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial", n.Name, name),
+				hint.Hint{Remark: "No build would help."}, hint.Advice("another rule, or a query on outcomes: losses, winning-moves or differences"))
 		}
-		return partial(m.Spec, want, "cannot answer for "+name)
-	case !ok:
-		want.Rules = append(slices.Clone(m.Rules), name)
-		return &UnanswerableError{fmt.Sprintf("this dataset lacks the rule %s: it has %s", name, strings.Join(m.RuleNames(), ", ")), want, true}
-	case q.needsValues && !rule.HasValues:
-		valued := m
-		valued.Columns = slices.DeleteFunc(slices.Clone(m.Columns), func(r schema.Rule) bool { return !r.HasValues })
-		return fmt.Errorf("%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial\n"+
-			"try: a rule with values (%s), or ask for losses", q.Name, name, strings.Join(valued.RuleNames(), ", "))
 	}
 	return nil
 }
 
-func checkValue(have schema.Spec, text string) error {
-	want := have
-	var err error
-	if want.MaxValue, err = strconv.Atoi(text); err == nil && have.Partial && want.MaxValue > have.MaxValue {
-		return partial(have, want, "none worth "+text)
+func (n need) missing(ctx context.Context, f *schema.File, m schema.Meta) (string, error) {
+	partial := func(consequence string) string {
+		return fmt.Sprintf("this file is partial: it holds only the positions worth at most %d under %s, and %s", m.MaxValue, m.Rules[0], consequence)
 	}
-	return err
-}
-
-// checkBoards refuses a query that needs positions which the file lacks.
-func (q Query) checkBoards(ctx context.Context, d *schema.Dataset, boards []board) error {
-	whole := wholeFor(d.Spec, boards)
-	if !q.Answers(d.Meta) {
-		return partial(d.Spec, whole, q.Name+" needs the others too")
+	if consequence := n.missingFromPartial(m.Spec); consequence != "" {
+		return partial(consequence), nil
 	}
-	needsRow := d.Partial && q.partial == "stored"
-	for _, b := range boards {
-		if widen(d.Spec, b).Bounds() != d.Bounds() {
-			reason := fmt.Sprintf("%s is outside this dataset, which has %s", b.text, d.Bounds())
-			if needsRow {
-				return &UnanswerableError{reason, whole, false}
+	for _, name := range n.rules {
+		if _, ok := m.Rule(name); !ok {
+			return fmt.Sprintf("this dataset lacks the rule %s: it has %s", name, strings.Join(m.RuleNames(), ", ")), nil
+		}
+	}
+	for _, board := range n.boards {
+		if !m.Limits().Holds(board) {
+			return fmt.Sprintf("%s is outside this dataset, which has %s", board, m.Bounds()), nil
+		}
+		if m.Partial && n.needsRows() {
+			if found, err := stored(ctx, f, board); err != nil || !found {
+				return partial(board.String() + " is worth more (so it is a win)"), err
 			}
-			return &UnanswerableError{reason, widen(d.Spec, boards...), true}
-		}
-		if !needsRow {
-			continue
-		}
-		if ok, err := b.stored(ctx, d); err != nil {
-			return err
-		} else if !ok {
-			return partial(d.Spec, whole, b.text+" is worth more (so it is a win)")
 		}
 	}
-	return nil
+	return "", nil
+}
+
+// stored reports whether a board within the bounds has a row.
+func stored(ctx context.Context, f *schema.File, board engine.Position) (found bool, err error) {
+	slots := []string{fmt.Sprintf("(%d, 0)", len(board)+1)}
+	for i, heap := range board {
+		slots = append(slots, fmt.Sprintf("(%d, %d)", len(board)-i, heap))
+	}
+	err = f.Read(ctx, `WITH heap(slot, size) AS (VALUES `+strings.Join(slots, ", ")+`)
+		SELECT 1 FROM positions WHERE id = (SELECT sum(weight) FROM heap CROSS JOIN id_weights USING (slot, size))`,
+		func(rows *sqlx.Rows) error {
+			found = rows.Next()
+			return nil
+		})
+	return found, err
 }

@@ -7,82 +7,118 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
+	"nimpass/engine"
 	"nimpass/schema"
 )
 
 // DefaultRule returns the rule that a query uses when it is given none:
 // restrictive, or the first one asked for where that is absent.
-func DefaultRule(m schema.Meta) string {
-	if _, ok := m.Rule("restrictive"); ok {
+func DefaultRule(m schema.Meta) string { return defaultRule(m.Spec) }
+
+func defaultRule(s schema.Spec) string {
+	rules, _ := engine.Rules(s.Rules...) // none, if they are unknown
+	if slices.ContainsFunc(rules, func(r engine.Rule) bool { return r.Name == "restrictive" }) {
 		return "restrictive"
 	}
-	return m.Rules[0]
+	return s.Rules[0]
 }
 
-// Answers reports whether the query has any answers in a dataset of this kind.
-func (q Query) Answers(m schema.Meta) bool {
-	return !m.Partial || q.partial == "stored" || q.partial == m.Game
-}
-
-// Run runs the query and hands its rows to read, as [schema.Dataset.Query] does.
+// Run runs the query and hands its rows to read, as [schema.File.Read] does.
 // It first refuses what [Query.Check] does.
 func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]string, read func(*sqlx.Rows) error) error {
-	if err := q.Check(ctx, d, args); err != nil {
+	n, err := q.check(ctx, d, args)
+	if err != nil {
 		return err
 	}
-	bound := make([]any, len(q.Params))
-	for i, p := range q.Params {
-		bound[i] = sql.Named(p.Name, p.value(d.Meta, args))
-	}
-	return d.Query(ctx, q.SQL, read, bound...)
+	return n.run(ctx, d.File, read)
 }
 
 // Check reports why the query's rows would be no full answer, or nil. The
-// arguments are by parameter name, and spelt as they are stored. Where another
-// dataset could answer, the error is an [UnanswerableError].
+// arguments are by parameter name, and spelt as they are stored, except that
+// heaps may come in any order. Where another dataset could answer, the error is
+// an [UnanswerableError].
 func (q Query) Check(ctx context.Context, d *schema.Dataset, args map[string]string) error {
+	_, err := q.check(ctx, d, args)
+	return err
+}
+
+func (q Query) check(ctx context.Context, d *schema.Dataset, args map[string]string) (need, error) {
+	n, err := q.need(DefaultRule(d.Meta), args)
+	if err != nil {
+		return n, err
+	}
+	return n, n.checkDataset(ctx, d.File, d.Meta)
+}
+
+// A need is what one question asks of a file.
+type need struct {
+	Query
+	args   map[string]string // with the defaults filled in
+	rules  []string
+	boards []engine.Position // those that must be within the file
+	value  int               // the largest that is asked for
+}
+
+var spellings = map[Kind]*regexp.Regexp{
+	Number:   regexp.MustCompile(`^\d{1,19}$`),
+	Value:    regexp.MustCompile(`^\d{1,19}$`),
+	Position: regexp.MustCompile(`^\d{1,16}(\+\d{1,16})*$`),
+	Rule:     regexp.MustCompile(`^[a-z0-9_]+$`),
+}
+
+func (q Query) need(rule string, args map[string]string) (need, error) {
+	n := need{Query: q, args: make(map[string]string)}
 	for name := range args {
 		if !slices.ContainsFunc(q.Params, func(p Param) bool { return p.Name == name }) {
-			return fmt.Errorf("%s has no parameter %q", q.Name, name)
+			return n, fmt.Errorf("%s has no parameter %q", q.Name, name)
 		}
 	}
-	var boards []board
 	for _, p := range q.Params {
-		text := p.value(d.Meta, args)
+		text := args[p.Name]
+		if p.Kind == Rule && !p.Required {
+			text = cmp.Or(text, rule)
+		}
+		n.args[p.Name] = text
 		var err error
 		switch {
 		case text == "" && !p.Required:
 		case !spellings[p.Kind].MatchString(text):
 			err = fmt.Errorf("%s needs a %s for %s, not %q", q.Name, p.Kind, p.Name, text)
 		case p.Kind == Rule:
-			err = q.checkRule(d.Meta, text)
+			n.rules = append(n.rules, text)
 		case p.Kind == Value && p.Required:
-			err = checkValue(d.Spec, text)
-		case p.Kind == Position:
-			var b board
-			b, err = parseBoard(text)
-			boards = append(boards, b)
+			n.value, err = strconv.Atoi(text)
+		case p.Kind == Position && p.Required:
+			n.boards = append(n.boards, parseBoard(text))
 		}
 		if err != nil {
-			return err
+			return n, err
 		}
 	}
-	return q.checkBoards(ctx, d, boards)
+	return n, nil
 }
 
-func (p Param) value(m schema.Meta, args map[string]string) string {
-	if p.Kind == Rule && !p.Required {
-		return cmp.Or(args[p.Name], DefaultRule(m))
+// parseBoard takes a text that has the spelling of a position.
+func parseBoard(text string) engine.Position {
+	var board engine.Position
+	for field := range strings.SplitSeq(text, "+") {
+		if heap, _ := strconv.Atoi(field); heap > 0 {
+			board = append(board, heap)
+		}
 	}
-	return args[p.Name]
+	slices.Sort(board)
+	return board
 }
 
-var spellings = map[Kind]*regexp.Regexp{
-	Number:   regexp.MustCompile(`^\d{1,19}$`),
-	Value:    regexp.MustCompile(`^\d{1,19}$`),
-	Position: regexp.MustCompile(`^(0|[1-9]\d{0,11}(\+[1-9]\d{0,11})*)$`),
-	Rule:     regexp.MustCompile(`^\w+$`),
+func (n need) run(ctx context.Context, f *schema.File, read func(*sqlx.Rows) error) error {
+	bound := make([]any, len(n.Params))
+	for i, p := range n.Params {
+		bound[i] = sql.Named(p.Name, n.args[p.Name])
+	}
+	return f.Read(ctx, n.SQL, read, bound...)
 }

@@ -118,3 +118,29 @@ func TestEveryQueryInARealSQLite(t *testing.T) {
 		}
 	})
 }
+
+func TestStoredSQLTakesHeapsInAnyOrderAndSpaces(t *testing.T) {
+	eachShell(t, func(t *testing.T, program string) {
+		for _, p := range []engine.Problem{kit.Default(t), kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 7, 0), 20)} {
+			path := kit.Build(t, p)
+			d := kit.Open(t, path)
+			for _, call := range []string{
+				"value heaps=2+3+4", "options heaps=2+3+4", "winning-moves heaps=2+3+4", "compare a=2+3+4 b=2+3+4", "heaps value=5 contains=2+3+4",
+			} {
+				q, args := parseCall(t, call)
+				if !q.Answers(d.Meta) {
+					continue
+				}
+				args["value"] = strings.Split(ask(t, d, "value heaps=2+3+4")[min(1, len(p.Rules)-1)], "|")[1]
+				want := shell(t, program, path, inline(q, args, quoted))
+				if len(want) == 0 {
+					t.Fatalf("%s gives no rows", call)
+				}
+				for _, typed := range []string{"4+3+2", "2 + 3 + 4", " 3 2  4 ", "0+02+4+3"} {
+					sql := strings.ReplaceAll(inline(q, args, quoted), "'2+3+4'", quoted(typed))
+					kit.Equal(t, call+" as "+typed, shell(t, program, path, sql), want)
+				}
+			}
+		}
+	})
+}

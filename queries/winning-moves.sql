@@ -8,17 +8,26 @@
 -- partial: nim
 -- empty: No winning move: the player to move loses.
 
--- The heaps of the text, each with its slot, which is 1 for the largest. Their
--- weights add up to the id of the position.
-WITH RECURSIVE heap(slot, size, rest) AS (
-  SELECT length(:heaps) - length(replace(:heaps, '+', '')) + 2, NULL, :heaps || '+'
+-- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+WITH RECURSIVE word(size, rest) AS (
+  SELECT 0, ltrim(replace(:heaps, '+', ' '))
+  WHERE :heaps NOT GLOB '*[^0-9+ ]*' AND :heaps NOT GLOB '*[0-9] 0[0-9]*'
+    AND '+' || replace(:heaps, ' ', '') || '+' NOT GLOB '*++*'
   UNION ALL
-  SELECT slot - 1, CAST(rest AS INTEGER), substr(rest, instr(rest, '+') + 1) FROM heap WHERE slot > 1
+  SELECT CAST(rest AS INTEGER), ltrim(ltrim(rest, '0123456789')) FROM word WHERE rest <> ''
+),
+-- Slot 1 is the largest. No two words have the same rest, so that breaks ties.
+heap AS (SELECT w.size, count(*) AS slot FROM word w JOIN word o ON (o.size, o.rest) >= (w.size, w.rest) GROUP BY w.rest),
+-- The weights of the heaps add up to the id of the position, if each has one.
+asked AS (
+  SELECT CASE WHEN min(weight NOTNULL OR size = 0) THEN sum(weight) END AS id
+  FROM heap LEFT JOIN id_weights USING (slot, size)
 ),
 -- The rest serves partial files, which have no options but hold every loss.
 board AS (
   SELECT a.slot, a.size, coalesce(b.size, 0) AS below
-  FROM heap a CROSS JOIN id_weights USING (slot, size) LEFT JOIN heap b ON b.slot = a.slot + 1
+  FROM heap a LEFT JOIN heap b ON b.slot = a.slot + 1
+  WHERE (SELECT id FROM asked) NOTNULL
 ),
 -- The nim-sum and the stored spelling of the board. XOR is (a | b) - (a & b).
 folded(slot, nim_sum, counters, heaps) AS (
@@ -31,8 +40,7 @@ folded(slot, nim_sum, counters, heaps) AS (
 covered AS (
   SELECT r.name AS rule, r.pass_legal, folded.nim_sum, folded.counters, folded.heaps
   FROM folded, rules r
-  WHERE folded.heaps = CAST(:heaps AS TEXT)
-    AND NOT EXISTS (SELECT 1 FROM board WHERE size < below)
+  WHERE folded.counters = (SELECT sum(size) FROM word)
     AND r.name = coalesce(nullif(:rule, ''), 'restrictive')
     AND r.name = (SELECT value FROM dataset WHERE key = 'rules')
     AND 'nim' = (SELECT value FROM dataset WHERE key = 'game')
@@ -42,8 +50,7 @@ covered AS (
 SELECT kind, to_heaps, to_rule, heaps FROM (
   SELECT kind, to_heaps, to_rule, heaps, to_id
   FROM options
-  WHERE position_id = (SELECT sum(weight) FROM heap CROSS JOIN id_weights USING (slot, size))
-    AND heaps = CAST(:heaps AS TEXT)
+  WHERE position_id = (SELECT id FROM asked)
     AND rule = coalesce(nullif(:rule, ''), 'restrictive')
     AND to_outcome = 'loss'
   UNION ALL

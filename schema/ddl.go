@@ -2,13 +2,13 @@ package schema
 
 import (
 	"embed"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"text/template"
 )
 
-//go:embed *.sql
+//go:embed *.sql */*.sql
 var ddl embed.FS
 
 // An Object is a table, view or index of the format.
@@ -20,23 +20,16 @@ type Object struct {
 
 var createStatement = regexp.MustCompile(`(?ms)^(CREATE (\w+) (\w+).*?);$`)
 
-// Objects returns the schema of the dataset: tables, then views, then indexes.
-func (m Meta) Objects() ([]Object, error) {
-	type cell struct{ Rule, Row string }
-	files, err := template.New("").Funcs(template.FuncMap{
-		"cell":      func(rule, row string) cell { return cell{rule, row} },
-		"columns":   func() []Rule { return m.Columns },
-		"listed":    m.listed,
-		"next":      func(i int) int { return i + 1 },
-		"slots":     m.slotNumbers,
-		"viaNimSum": m.viaNimSum,
-	}).ParseFS(ddl, "*.sql")
+// expand runs the named templates, which are in common.sql or in the files that
+// match the pattern, and returns what they create.
+func expand(pattern string, funcs template.FuncMap, about Description, names ...string) ([]Object, error) {
+	files, err := template.New("").Funcs(funcs).ParseFS(ddl, "common.sql", pattern)
 	if err != nil {
 		return nil, err
 	}
 	var text strings.Builder
-	for _, name := range []string{"tables.sql", "views.sql", "indexes.sql"} {
-		if err := files.ExecuteTemplate(&text, name, m); err != nil {
+	for _, name := range names {
+		if err := files.ExecuteTemplate(&text, name, about); err != nil {
 			return nil, err
 		}
 	}
@@ -47,39 +40,6 @@ func (m Meta) Objects() ([]Object, error) {
 	return objects, nil
 }
 
-func (m Meta) slotNumbers() []int {
-	numbers := make([]int, m.Slots())
-	for i := range numbers {
-		numbers[i] = i + 1
-	}
-	return numbers
-}
-
-// listed returns the rules whose every value up to the cap is in the file.
-func (m Meta) listed() []Rule {
-	return slices.DeleteFunc(slices.Clone(m.Columns), func(r Rule) bool { return m.Partial && r.Name != m.Rules[0] })
-}
-
-// viaNimSum reports whether a rule does without an index of its own, and finds
-// a value through value_groups and the index on nim_sum. That is right for any
-// rule, and quick where the nim-sum fixes the value. It does so when no pass
-// ever looks at the board, as such passes are just another part of the sum.
-func (m Meta) viaNimSum(rule Rule) bool {
-	if m.Partial {
-		return false
-	}
-	if !slices.Contains(m.Rules, rule.Name) {
-		return true
-	}
-	for range m.Columns {
-		if rule.AfterMove != rule.Name || rule.PassLegal != "always" {
-			break
-		}
-		rule, _ = m.Rule(rule.AfterPass)
-	}
-	return rule.Name == "plain"
-}
-
 // A zero byte is no part of a comment: SQLite ends the whole statement there.
 var commentOrSpace = regexp.MustCompile(`(?:--[^\n\x00]*|\s)+`)
 
@@ -88,4 +48,23 @@ var commentOrSpace = regexp.MustCompile(`(?:--[^\n\x00]*|\s)+`)
 func (o Object) same(other Object) bool {
 	return o.Type == other.Type &&
 		commentOrSpace.ReplaceAllString(o.SQL, " ") == commentOrSpace.ReplaceAllString(other.SQL, " ")
+}
+
+// A catalogue is the objects that a file holds, by name.
+type catalogue map[string]Object
+
+// has reports the wanted objects that are missing or redefined.
+func (c catalogue) has(want ...Object) error {
+	var faults []string
+	for _, object := range want {
+		if stored, ok := c[object.Name]; !ok {
+			faults = append(faults, fmt.Sprintf("the %s %s is missing", object.Type, object.Name))
+		} else if !object.same(stored) {
+			faults = append(faults, fmt.Sprintf("the %s %s is redefined", object.Type, object.Name))
+		}
+	}
+	if len(faults) > 0 {
+		return changedf("%s", strings.Join(faults, ", "))
+	}
+	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"nimpass/internal/hint"
 )
 
 const (
@@ -21,7 +23,8 @@ const (
 type header []byte
 
 func (h header) field(offset int) int64 { return int64(binary.BigEndian.Uint32(h[offset:])) }
-func (h header) isDataset() bool        { return h.field(68) == ApplicationID }
+func (h header) applicationID() int64   { return h.field(68) }
+func (h header) isOurs() bool           { return h.applicationID() == ApplicationID }
 func (h header) version() int64         { return h.field(60) }
 
 // readHeader checks that path is a whole SQLite file that this release may
@@ -36,7 +39,12 @@ func readHeader(path string) (header, error) {
 		return nil, fmt.Errorf("%s is a folder, not a dataset", path)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() == 0:
+	}
+	// A file that is being written may look empty or cut short.
+	if err := checkJournals(path); err != nil {
+		return nil, err
+	}
+	if info.Size() == 0 {
 		return nil, fmt.Errorf("%s is empty (0 bytes)", path)
 	}
 	start, err := readStart(path)
@@ -50,8 +58,9 @@ func readHeader(path string) (header, error) {
 		return nil, fmt.Errorf("%s is cut short: it has only %d bytes", path, len(start))
 	}
 	h := header(start)
-	if h.isDataset() && h.version() > Version {
-		return nil, fmt.Errorf("%s has format %d, which is newer than this nimpass reads (format %d)\ntry: a newer release of nimpass", path, h.version(), Version)
+	if h.isOurs() && h.version() > int64(len(formats)) {
+		return nil, hint.With(fmt.Errorf("%s has format %d, which is newer than this nimpass reads (format %d)", path, h.version(), len(formats)),
+			hint.Advice("a newer release of nimpass"))
 	}
 	pageSize := int64(binary.BigEndian.Uint16(h[16:]))
 	if pageSize == 1 {
@@ -61,7 +70,7 @@ func readHeader(path string) (header, error) {
 	if want := pageSize * h.field(28); h.field(24) == h.field(92) && info.Size() < want {
 		return nil, fmt.Errorf("%s is cut short: it has %d of its %d bytes", path, info.Size(), want)
 	}
-	return h, checkJournals(path)
+	return h, nil
 }
 
 func readStart(path string) ([]byte, error) {
@@ -85,7 +94,9 @@ func checkJournals(path string) error {
 			continue
 		}
 		if start, err := readStart(target + suffix); err != nil || bytes.HasPrefix(start, []byte(live)) {
-			return fmt.Errorf("%s has unfinished changes in %s\ntry: close any program that is editing it, then run PRAGMA journal_mode = DELETE on it in sqlite3", path, filepath.Base(target)+suffix)
+			return hint.With(fmt.Errorf("%s has unfinished changes in %s", path, filepath.Base(target)+suffix), hint.Hint{
+				Advice: "close any program that is editing it", Commands: []hint.Command{{"sqlite3", path, "PRAGMA journal_mode = DELETE"}},
+			})
 		}
 	}
 	return nil

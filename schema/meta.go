@@ -1,21 +1,15 @@
-// Package schema is the nimpass file format: its tables, its version, and a
-// safe way to open a dataset that someone else built.
 package schema
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-)
+	"text/template"
 
-// The marks in a dataset's SQLite header.
-const (
-	ApplicationID = 0x4e696d50 // "NimP"
-	Version       = 1          // the newest format, stored as user_version
+	"nimpass/engine"
 )
 
 // A Rule is a row of the rules table, less its description.
@@ -37,6 +31,11 @@ type Meta struct {
 	Digest       string
 	ToolVersion  string
 }
+
+// Format returns [Version].
+func (Meta) Format() int { return Version }
+
+func (Meta) kind() string { return "dataset" }
 
 // Rule finds a stored rule by name.
 func (m Meta) Rule(name string) (Rule, bool) {
@@ -78,66 +77,105 @@ func (m Meta) Entries() map[string]string {
 	return entries
 }
 
-// mostSlots and mostRules stop a damaged file from asking for a huge schema.
-const (
-	mostSlots = 200
-	mostRules = 100
-)
+// mostRules stops a damaged file from asking for a huge schema.
+const mostRules = 100
+
+func readMeta(ctx context.Context, c *connection, stored catalogue, entries map[string]string) (Description, error) {
+	// The second table, rules, is the same in every dataset.
+	want, err := Meta{}.Objects()
+	if err != nil {
+		return nil, err
+	}
+	if err := stored.has(want[1]); err != nil {
+		return nil, err
+	}
+	var rules []Rule
+	if err := c.conn.SelectContext(ctx, &rules, `
+		SELECT name, after_move, coalesce(after_pass, '') AS after_pass, pass_legal, has_values
+		FROM rules ORDER BY ordinal LIMIT ?`, mostRules); err != nil {
+		return nil, err
+	}
+	return parseMeta(entries, rules)
+}
 
 var ruleName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 
-// parseMeta is the inverse of Entries. Whatever it accepts is safe to put in
-// SQL, in a command line and on a terminal.
+// parseMeta is the inverse of Entries.
 func parseMeta(entries map[string]string, rules []Rule) (Meta, error) {
-	m := Meta{Columns: rules, MovesDerived: entries["moves_as"] == "view"}
-	var err error
-	text := func(key, pattern string) string {
-		value, ok := entries[key]
-		if !ok {
-			err = fmt.Errorf("the dataset table has no %s", key)
-		} else if !regexp.MustCompile(`^(?:` + pattern + `)$`).MatchString(value) {
-			err = fmt.Errorf("the dataset table gives %s as %.70q", key, value)
-		}
-		return value
-	}
-	number := func(key string) int64 {
-		n, _ := strconv.ParseInt(text(key, `\d{1,19}`), 10, 64) // a failure shows when Entries is compared
-		return n
-	}
-	m.Game = text("game", `[a-z][a-z0-9:,.-]*`)
-	m.Rules = strings.Split(text("rules", `[a-z0-9_,]+`), ",")
-	m.Digest = text("digest", `[0-9a-f]{64}`)
-	m.ToolVersion = text("tool_version", `[\w.+-]{1,64}`)
-	m.Positions, m.Moves = number("positions"), number("moves")
+	m, r := Meta{Columns: rules, MovesDerived: entries["moves_as"] == "view"}, entryReader{entries: entries}
+	m.Game = r.text("game", `[a-z][a-z0-9:,.-]*`)
+	m.Rules = strings.Split(r.text("rules", `[a-z0-9_,]+`), ",")
+	m.Digest, m.ToolVersion = r.provenance()
+	m.Positions, m.Moves = r.number("positions"), r.number("moves")
 	_, m.Partial = entries["max_value"]
 	for _, bound := range m.allBounds() {
 		if _, ok := entries[bound.key]; ok {
-			*bound.value = int(number(bound.key))
+			*bound.value = int(r.number(bound.key))
 		}
 	}
-	want := m.Entries()
-	for _, key := range slices.Sorted(maps.Keys(want)) {
-		if err == nil {
-			text(key, regexp.QuoteMeta(want[key]))
-		}
-	}
-	if err != nil {
+	if err := r.matches(m); err != nil {
 		return Meta{}, err
 	}
-	if m.Slots() < 1 || m.Slots() > mostSlots || m.MaxHeap == 0 && m.MaxCounters == 0 {
-		return Meta{}, fmt.Errorf("no dataset can have its bounds (%s)", m.Bounds())
+	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || m.MaxHeap == 0 && m.MaxCounters == 0 {
+		return Meta{}, changedf("no dataset can have its bounds (%s)", m.Bounds())
 	}
-	needed := append([]string{"plain"}, m.Rules...)
+	needed := append([]string{engine.Plain}, m.Rules...)
 	for _, rule := range rules {
 		if !ruleName.MatchString(rule.Name) {
-			return Meta{}, fmt.Errorf("the rules table names a rule %.70q", rule.Name)
+			return Meta{}, changedf("the rules table names a rule %.70q", rule.Name)
 		}
 		needed = append(needed, rule.AfterMove, cmp.Or(rule.AfterPass, rule.Name))
 	}
 	for _, name := range needed {
 		if _, ok := m.Rule(name); !ok {
-			return Meta{}, fmt.Errorf("the rules table lacks the rule %.70q", name)
+			return Meta{}, changedf("the rules table lacks the rule %.70q", name)
 		}
 	}
 	return m, nil
+}
+
+// Objects returns the schema of the dataset: tables, then views, then indexes.
+func (m Meta) Objects() ([]Object, error) {
+	type cell struct{ Rule, Row string }
+	return expand("dataset/*.sql", template.FuncMap{
+		"cell":      func(rule, row string) cell { return cell{rule, row} },
+		"columns":   func() []Rule { return m.Columns },
+		"listed":    m.listed,
+		"next":      func(i int) int { return i + 1 },
+		"slots":     m.slotNumbers,
+		"viaNimSum": m.viaNimSum,
+	}, m, "tables.sql", "views.sql", "indexes.sql")
+}
+
+func (m Meta) slotNumbers() []int {
+	numbers := make([]int, m.Slots())
+	for i := range numbers {
+		numbers[i] = i + 1
+	}
+	return numbers
+}
+
+// listed returns the rules whose every value up to the cap is in the file.
+func (m Meta) listed() []Rule {
+	return slices.DeleteFunc(slices.Clone(m.Columns), func(r Rule) bool { return m.Partial && r.Name != m.Rules[0] })
+}
+
+// viaNimSum reports whether a rule does without an index of its own, and finds
+// a value through value_groups and the index on nim_sum. That is right for any
+// rule, and quick where the nim-sum fixes the value. It does so when no pass
+// ever looks at the board, as such passes are just another part of the sum.
+func (m Meta) viaNimSum(rule Rule) bool {
+	if m.Partial {
+		return false
+	}
+	if !slices.Contains(m.Rules, rule.Name) {
+		return true
+	}
+	for range m.Columns {
+		if rule.AfterMove != rule.Name || engine.Legality(rule.PassLegal) != engine.Always {
+			break
+		}
+		rule, _ = m.Rule(rule.AfterPass)
+	}
+	return rule.Name == engine.Plain
 }

@@ -6,62 +6,97 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
+
+	"nimpass/internal/hint"
 )
 
-// A Dataset is an open file, for reading only. It runs one query at a time.
-type Dataset struct {
-	Meta
+// A File is an open file of any format, for reading only.
+type File struct {
+	About Description
 	// Added lists what the file holds beyond its format, such as a user's own
 	// tables. The names are as found in the file, so they may be any text.
 	Added []string
 
-	db        *sqlx.DB
-	conn      *sqlx.Conn
-	handle    uintptr // SQLite's own connection, for interrupt
-	attaching string  // the one URI that may be attached just now
+	db      *sqlx.DB
+	path    string
+	info    os.FileInfo
+	session *connection      // of Query and Attach
+	spare   chan *connection // for Read
 }
 
-// Open opens a dataset without creating or changing any file. It checks the
-// header, the description and the schema, and otherwise says what is wrong. It
-// does not check the rows.
+// A Dataset is an open file of format 1.
+type Dataset struct {
+	*File
+	Meta
+	// Added is that of the File.
+	Added []string
+}
+
+// Open is [OpenFile] for a dataset.
 func Open(ctx context.Context, path string) (*Dataset, error) {
-	h, err := readHeader(path)
+	f, err := OpenFile(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if !h.isDataset() {
-		return nil, fmt.Errorf("%s is not a nimpass dataset: its application_id is that of another program's SQLite database, or was lost in a dump", path)
+	m, ok := f.About.(Meta)
+	if !ok {
+		return nil, errors.Join(fmt.Errorf("%s is no dataset, but of the kind %s", path, f.About.kind()), f.Close())
+	}
+	return &Dataset{f, m, f.Added}, nil
+}
+
+// OpenFile opens a file without creating or changing any. It checks the header,
+// the description and the schema, and otherwise says what is wrong. It does not
+// check the rows.
+func OpenFile(ctx context.Context, path string) (*File, error) {
+	h, err := readHeader(path)
+	if err != nil {
+		return nil, err
 	}
 	uri, err := URI(path)
 	if err != nil {
 		return nil, err
 	}
-	// Without _dqs=0, a misspelt "column" would be read as a string.
-	db, err := sqlx.Open("sqlite", uri+readOnly+"&_defensive=1&_dqs=0&_pragma=trusted_schema(0)")
+	f := &File{path: path, spare: make(chan *connection, 1)}
+	f.info, err = os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{db: db}
-	if err = d.connect(ctx); err == nil {
-		err = d.describe(ctx, h)
+	// Without _dqs=0, a misspelt "column" would be read as a string.
+	f.db, err = sqlx.Open("sqlite", uri+readOnly+"&_defensive=1&_dqs=0&_pragma=trusted_schema(0)")
+	if err != nil {
+		return nil, err
 	}
+	f.db.SetMaxIdleConns(0)
+	err = f.describe(ctx, h)
 	if err == nil {
-		return d, nil
+		return f, nil
 	}
-	_ = d.Close() // nothing was written, and err is what matters
-	if ctx.Err() != nil {
+	_ = f.Close() // nothing was written, and err is what matters
+	_, wasChanged := errors.AsType[changed](err)
+	switch {
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case hint.Of(err) != nil:
+		return nil, err
+	case !h.isOurs():
+		return nil, fmt.Errorf("%s is not a nimpass dataset: its application_id is that of another program's SQLite database", path)
+	case wasChanged:
+		return nil, hint.With(fmt.Errorf("%s was changed after nimpass made it: %w", path, err),
+			hint.Advice("undo the change in sqlite3, or get the file again; columns of your own can go in a table of your own"))
 	}
 	return nil, fmt.Errorf("%s is damaged: %w", path, err)
 }
 
-// An immutable file is read with no lock and no side file. A dataset is one:
-// it is replaced whole, never written in place.
+// An immutable file is read with no lock and no side file. Ours are: they are
+// replaced whole, never written in place.
 const readOnly = "?mode=ro&immutable=1"
 
 // URI returns the SQLite URI of an existing file. Unlike a plain name, it may
@@ -71,93 +106,114 @@ func URI(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return "", err
 	}
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), nil
 }
 
 // Close releases the file.
-func (d *Dataset) Close() error {
-	var err error
-	if d.conn != nil {
-		err = d.conn.Close()
+func (f *File) Close() error {
+	var errs []error
+	if f.session != nil {
+		errs = append(errs, f.session.conn.Close())
 	}
-	return errors.Join(err, d.db.Close())
+	for len(f.spare) > 0 {
+		errs = append(errs, (<-f.spare).conn.Close())
+	}
+	return errors.Join(append(errs, f.db.Close())...)
 }
 
 // describe reads the description of the file, and holds its schema against the
 // one that this gives. No SQL from the file runs before it has been compared.
-func (d *Dataset) describe(ctx context.Context, h header) error {
-	if h.version() < 1 {
-		return fmt.Errorf("its header gives format %d", h.version())
-	}
-	var stored []Object
-	if err := d.conn.SelectContext(ctx, &stored, `SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT IN ('sqlite_stat1', 'sqlite_stat4', 'sqlite_sequence')`); err != nil {
-		return err
-	}
-	found := make(map[string]Object)
-	for _, object := range stored {
-		// A trigger may share its name with a table. None runs, as nothing is written.
-		if object.Type == "trigger" {
-			d.Added = append(d.Added, "trigger "+object.Name)
-		} else {
-			found[object.Name] = object
-		}
-	}
-	// The first two tables are the same in every dataset.
-	want, err := Meta{}.Objects()
+func (f *File) describe(ctx context.Context, h header) (err error) {
+	// Both connections are made now, so they keep this file even if it is replaced.
+	f.session, err = f.connect(ctx)
 	if err != nil {
 		return err
 	}
-	if err := compare(want[:2], found); err != nil {
+	c, err := f.connect(ctx)
+	if err != nil {
 		return err
 	}
+	f.spare <- c
 
-	var pairs []struct{ Key, Value string }
-	if err := d.conn.SelectContext(ctx, &pairs, `SELECT key, coalesce(value, '') AS value FROM dataset LIMIT 1000`); err != nil {
+	stored, err := f.readCatalogue(ctx, c)
+	if err != nil {
 		return err
+	}
+	entries, err := readEntries(ctx, c, stored)
+	if err != nil {
+		return err
+	}
+	if !h.isOurs() || h.version() < 1 {
+		return f.lostMarks(h, entries["format_version"])
+	}
+	f.About, err = formats[h.version()-1](ctx, c, stored, entries)
+	if err != nil {
+		return err
+	}
+	want, err := f.About.Objects()
+	if err != nil {
+		return err
+	}
+	if err := stored.has(want...); err != nil {
+		return err
+	}
+	for _, object := range want {
+		delete(stored, object.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		f.Added = append(f.Added, stored[name].Type+" "+name)
+	}
+	return nil
+}
+
+func (f *File) readCatalogue(ctx context.Context, c *connection) (catalogue, error) {
+	var objects []Object
+	if err := c.conn.SelectContext(ctx, &objects, `SELECT type, name, sql FROM sqlite_master
+		WHERE sql NOTNULL AND name NOT IN ('sqlite_stat1', 'sqlite_stat4', 'sqlite_sequence')`); err != nil {
+		return nil, err
+	}
+	stored := make(catalogue)
+	for _, object := range objects {
+		// A trigger may share its name with a table. None runs, as nothing is written.
+		if object.Type == "trigger" {
+			f.Added = append(f.Added, "trigger "+object.Name)
+		} else {
+			stored[object.Name] = object
+		}
+	}
+	return stored, nil
+}
+
+func readEntries(ctx context.Context, c *connection, stored catalogue) (map[string]string, error) {
+	want, err := expand("common.sql", nil, nil, "dataset")
+	if err != nil {
+		return nil, err
+	}
+	if err := stored.has(want...); err != nil {
+		return nil, err
+	}
+	var pairs []struct{ Key, Value string }
+	if err := c.conn.SelectContext(ctx, &pairs, `SELECT key, coalesce(value, '') AS value FROM dataset LIMIT 1000`); err != nil {
+		return nil, err
 	}
 	entries := make(map[string]string)
 	for _, pair := range pairs {
 		entries[pair.Key] = pair.Value
 	}
-	var rules []Rule
-	if err := d.conn.SelectContext(ctx, &rules, `
-		SELECT name, after_move, coalesce(after_pass, '') AS after_pass, pass_legal, has_values
-		FROM rules ORDER BY ordinal LIMIT ?`, mostRules); err != nil {
-		return err
-	}
-	if d.Meta, err = parseMeta(entries, rules); err != nil {
-		return err
-	}
-
-	if want, err = d.Objects(); err != nil {
-		return err
-	}
-	if err := compare(want, found); err != nil {
-		return err
-	}
-	for _, object := range want {
-		delete(found, object.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(found)) {
-		d.Added = append(d.Added, found[name].Type+" "+name)
-	}
-	return nil
+	return entries, nil
 }
 
-func compare(want []Object, found map[string]Object) error {
-	var faults []string
-	for _, object := range want {
-		if stored, ok := found[object.Name]; !ok {
-			faults = append(faults, fmt.Sprintf("the %s %s is missing", object.Type, object.Name))
-		} else if !object.same(stored) {
-			faults = append(faults, fmt.Sprintf("the %s %s is redefined", object.Type, object.Name))
-		}
+// lostMarks explains a file that has our tables under a header that is not ours.
+// A dump holds no header, so a file restored from one has zeros there.
+func (f *File) lostMarks(h header, format string) error {
+	version, err := strconv.Atoi(format)
+	if err != nil || version < 1 || !h.isOurs() && h.applicationID() != 0 {
+		return changedf("its header gives format %d", h.version())
 	}
-	if len(faults) > 0 {
-		return fmt.Errorf("its schema is not that of format %d: %s", Version, strings.Join(faults, ", "))
-	}
-	return nil
+	return hint.With(fmt.Errorf("%s lacks the application_id and user_version in its header, which .dump leaves out", f.path),
+		hint.Run(hint.Command{"sqlite3", f.path, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", ApplicationID, version)}))
 }

@@ -43,7 +43,9 @@ func TestOpenRefusesAnEditedDescription(t *testing.T) {
 	for change, cause := range map[string]string{
 		`PRAGMA application_id = 7`:                             "another program's",
 		`PRAGMA user_version = 2`:                               "format 2, which is newer",
-		`PRAGMA user_version = 0`:                               "format 0",
+		`PRAGMA user_version = 0`:                               "lacks the application_id and user_version",
+		`PRAGMA application_id = 0`:                             "lacks the application_id and user_version",
+		`ALTER TABLE positions ADD COLUMN mine`:                 "was changed after nimpass made it: the table positions is redefined",
 		`DROP TABLE dataset; CREATE VIEW dataset AS ` + forEver: "dataset is redefined",
 		`DROP VIEW options; CREATE VIEW options AS ` + forEver:  "options is redefined",
 		`PRAGMA writable_schema = 1; UPDATE sqlite_master SET sql = replace(sql, 'WHERE t.id', '-- ' || char(0, 10) || 'WHERE t.id')`: "options is redefined",
@@ -125,4 +127,36 @@ func TestQueryStopsBetweenRows(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	kit.Equal(t, "the next query", kit.Rows(t, d, `SELECT count(*) FROM moves`), []string{"1008"})
+}
+
+func TestCancelStopsOnlyItsOwnRead(t *testing.T) {
+	d := kit.Open(t, kit.Build(t, kit.Default(t)))
+	const count = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) SELECT i FROM n`
+	var got int
+	kit.Must(t, d.Read(t.Context(), count, func(rows *sqlx.Rows) error {
+		for rows.Next() {
+			got++
+			ctx, cancel := context.WithCancel(t.Context())
+			err := d.Read(ctx, count, func(rows *sqlx.Rows) error {
+				for rows.Next() {
+					cancel()
+				}
+				return nil
+			}, 1<<60)
+			cancel()
+			kit.Fails(t, err, "canceled")
+		}
+		return nil
+	}, 5))
+	if got != 5 {
+		t.Errorf("got %d rows", got)
+	}
+}
+
+func TestJournalIsLookedForBeforeAFileIsCalledCutShort(t *testing.T) {
+	path := kit.Build(t, kit.Default(t))
+	kit.Must(t, os.Truncate(path, 8192))
+	kit.Must(t, os.WriteFile(path+"-journal", []byte("\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"), 0o600))
+	_, err := schema.Open(t.Context(), path)
+	kit.Fails(t, err, "unfinished changes")
 }

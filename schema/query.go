@@ -1,8 +1,11 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,19 +14,55 @@ import (
 	"modernc.org/libc"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"nimpass/internal/hint"
 )
 
 // ErrReadOnly is the error of a statement that could change or create a file.
-var ErrReadOnly = errors.New("not allowed: a dataset is read-only")
+var ErrReadOnly = errors.New("not allowed: the file is read-only")
 
 // Query runs one statement and hands its rows to read, which need neither close
 // them nor check their Err. The end of ctx stops it at any point. Temporary
-// tables and views may be written, and nothing else.
-func (d *Dataset) Query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
+// tables and views may be written, and nothing else. They last until Close, so
+// all calls share one connection, and must come one at a time.
+func (f *File) Query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error {
+	return f.session.query(ctx, query, read, args...)
+}
+
+// Read is Query on a connection of its own. It sees the file and nothing that
+// Query or Attach has added. Calls may run at once, and the end of a ctx stops
+// only its own.
+func (f *File) Read(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
+	var c *connection
+	select {
+	case c = <-f.spare:
+	default:
+		c, err = f.connect(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	err = c.query(ctx, query, read, args...)
+	select {
+	case f.spare <- c:
+		return err
+	default:
+		return cmp.Or(err, c.conn.Close())
+	}
+}
+
+// A connection runs one statement at a time.
+type connection struct {
+	conn      *sqlx.Conn
+	handle    uintptr // SQLite's own, for interrupt
+	attaching string  // the one URI that may be attached just now
+}
+
+func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
 	interrupted := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		tls := libc.NewTLS()
-		sqlite3.Xsqlite3_interrupt(tls, d.handle)
+		sqlite3.Xsqlite3_interrupt(tls, c.handle)
 		tls.Close()
 		close(interrupted)
 	})
@@ -36,7 +75,7 @@ func (d *Dataset) Query(ctx context.Context, query string, read func(*sqlx.Rows)
 			err = ErrReadOnly
 		}
 	}()
-	rows, err := d.conn.QueryxContext(ctx, query, args...)
+	rows, err := c.conn.QueryxContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}
@@ -51,7 +90,7 @@ func (d *Dataset) Query(ctx context.Context, query string, read func(*sqlx.Rows)
 
 // Attach makes another SQLite file readable under a schema name. It is the only
 // way to attach: an ATTACH statement would open the file for writing.
-func (d *Dataset) Attach(ctx context.Context, path, name string) error {
+func (f *File) Attach(ctx context.Context, path, name string) error {
 	if _, err := readHeader(path); err != nil {
 		return err
 	}
@@ -59,20 +98,21 @@ func (d *Dataset) Attach(ctx context.Context, path, name string) error {
 	if err != nil {
 		return err
 	}
-	d.attaching = uri + readOnly
-	defer func() { d.attaching = "" }()
+	c := f.session
+	c.attaching = uri + readOnly
+	defer func() { c.attaching = "" }()
 	// The authorizer sees the file name only when it is a literal.
-	_, err = d.conn.ExecContext(ctx, "ATTACH '"+strings.ReplaceAll(d.attaching, "'", "''")+"' AS ?", name)
+	_, err = c.conn.ExecContext(ctx, "ATTACH '"+strings.ReplaceAll(c.attaching, "'", "''")+"' AS ?", name)
 	return err
 }
 
-// connect takes the one connection that all queries share, so that temporary
-// tables last.
-func (d *Dataset) connect(ctx context.Context) (err error) {
-	if d.conn, err = d.db.Connx(ctx); err != nil {
-		return err
+func (f *File) connect(ctx context.Context) (*connection, error) {
+	conn, err := f.db.Connx(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return d.conn.Raw(func(conn any) error {
+	c := &connection{conn: conn}
+	err = conn.Raw(func(conn any) error {
 		// The driver interrupts a query only until its first row, and does not
 		// export the handle that is needed to do better.
 		handle := reflect.ValueOf(conn).Elem().FieldByName("db")
@@ -80,41 +120,19 @@ func (d *Dataset) connect(ctx context.Context) (err error) {
 		if !ok || handle.Kind() != reflect.Uintptr {
 			return errors.New("this version of the SQLite driver is not supported")
 		}
-		d.handle = uintptr(handle.Uint())
+		c.handle = uintptr(handle.Uint())
 		return registerer.RegisterAuthorizer(func(action sqlite.AuthorizerActionCode, first, second, database, _ string) sqlite.AuthorizerReturnCode {
-			if d.allows(action, first, second, database) {
+			if c.allows(action, first, second, database) {
 				return sqlite.AuthorizerOK
 			}
 			return sqlite.AuthorizerDeny
 		})
 	})
-}
-
-var (
-	// These pragmas touch no file, whatever their argument.
-	harmlessPragmas = strings.Fields(`cache_size collation_list compile_options database_list foreign_key_check foreign_key_list
-		function_list index_info index_list index_xinfo integrity_check module_list pragma_list quick_check
-		table_info table_list table_xinfo`)
-	// These may be read, but not set.
-	readablePragmas = strings.Fields(`application_id auto_vacuum data_version encoding foreign_keys freelist_count
-		journal_mode page_count page_size query_only schema_version synchronous temp_store trusted_schema user_version`)
-)
-
-// allows is the authorizer: it lists what may be done, and refuses the rest.
-// VACUUM INTO attaches its target, so it is refused as an ATTACH.
-func (d *Dataset) allows(action sqlite.AuthorizerActionCode, first, second, database string) bool {
-	switch action {
-	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive,
-		sqlite.AuthTransaction, sqlite.AuthSavepoint, sqlite.AuthDetach:
-		return true
-	case sqlite.AuthAttach:
-		return first != "" && first == d.attaching
-	case sqlite.AuthPragma:
-		name := strings.ToLower(first)
-		return slices.Contains(harmlessPragmas, name) || second == "" && slices.Contains(readablePragmas, name)
-	case sqlite.AuthAlterTable:
-		return first == "temp"
-	default:
-		return database == "temp"
+	if info, statErr := os.Stat(f.path); statErr != nil || !os.SameFile(info, f.info) {
+		err = hint.With(fmt.Errorf("%s was replaced or removed while it was open", f.path), hint.Advice("open it again"))
 	}
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return c, nil
 }

@@ -1,10 +1,11 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"nimpass/engine"
 )
 
 // A Spec says which dataset is meant. A zero bound does not apply.
@@ -16,26 +17,52 @@ type Spec struct {
 	MaxValue                    int
 }
 
+// SpecOf gives a problem its one stored spelling.
+func SpecOf(p engine.Problem) (Spec, error) {
+	s := Spec{Game: p.Game.String(), Partial: p.Partial, MaxValue: p.MaxValue}.Within(p.Bounds)
+	for _, name := range p.Rules {
+		rule, err := engine.ParseRule(name)
+		if err != nil {
+			return s, err
+		}
+		if !slices.Contains(s.Rules, rule.Name) {
+			s.Rules = append(s.Rules, rule.Name)
+		}
+	}
+	return s, nil
+}
+
+// Problem is the inverse of [SpecOf].
+func (s Spec) Problem() (engine.Problem, error) {
+	game, err := engine.ParseGame(s.Game)
+	return engine.Problem{Game: game, Rules: s.Rules, Bounds: s.Limits(), Partial: s.Partial, MaxValue: s.MaxValue}, err
+}
+
+// Limits returns the bounds as numbers.
+func (s Spec) Limits() engine.Bounds {
+	return engine.Bounds{Heaps: s.Heaps, MaxHeap: s.MaxHeap, MaxCounters: s.MaxCounters}
+}
+
+// Within returns the same spec with other bounds.
+func (s Spec) Within(b engine.Bounds) Spec {
+	s.Heaps, s.MaxHeap, s.MaxCounters = b.Heaps, b.MaxHeap, b.MaxCounters
+	return s
+}
+
 // Slots returns the most heaps in a position: the K of the columns h1 … hK.
 func (s Spec) Slots() int {
-	return min(cmp.Or(s.Heaps, s.MaxCounters), cmp.Or(s.MaxCounters, s.Heaps))
+	if s.Heaps == 0 && s.MaxCounters == 0 {
+		return 0
+	}
+	return s.Limits().Tight().Heaps
 }
 
 // Holding raises the bounds that apply until they hold a board of these heaps.
-func (s Spec) Holding(heaps []int) Spec {
-	raise := func(bound *int, to int) {
-		if *bound > 0 {
-			*bound = max(*bound, to)
-		}
-	}
-	counters := 0
-	for _, heap := range heaps {
-		raise(&s.MaxHeap, heap)
-		counters += heap
-	}
-	raise(&s.Heaps, len(heaps))
-	raise(&s.MaxCounters, counters)
-	return s
+func (s Spec) Holding(heaps []int) Spec { return s.Within(s.Limits().Holding(heaps)) }
+
+// Summary puts the dataset in one line.
+func (s Spec) Summary() string {
+	return fmt.Sprintf("%s, %s; rules %s", s.Game, s.Bounds(), strings.Join(s.Rules, ", "))
 }
 
 // Command returns the command line that builds the dataset.

@@ -3,26 +3,45 @@ package cli
 import (
 	"context"
 
+	"github.com/spf13/pflag"
+
 	"nimpass/internal/datasette"
-	"nimpass/schema"
+	"nimpass/internal/hint"
 )
 
-const aboutDatasette = `It turns the shipped queries into forms, and adds notes to the tables and columns:
+type datasetteCommand struct{ out string }
 
-  nimpass datasette > metadata.json
-  datasette -i nimpass.db --metadata metadata.json
+func (*datasetteCommand) manual() manual {
+	return manual{name: "datasette", arguments: "[flags]", summary: "Write a Datasette configuration for a file", about: `It turns the shipped queries into forms, and adds notes to the tables and columns:
 
-`
+  nimpass datasette --out metadata.json
+  datasette -i nimpass.db --metadata metadata.json                         (Datasette 0.x)
+  datasette -i nimpass.db --metadata metadata.json --config metadata.json  (Datasette 1.0)
 
-func (c *call) datasette(ctx context.Context, args []string) error {
-	if err := c.parse(c.flags(), args, 0, aboutDatasette); err != nil {
+`}
+}
+
+func (c *datasetteCommand) declare(flags *pflag.FlagSet) {
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, in UTF-8 (default: standard output)")
+}
+
+func (c *datasetteCommand) run(ctx context.Context, s *session, typed line) error {
+	d, err := s.file.Dataset(ctx)
+	if err != nil {
 		return err
 	}
-	return c.withDataset(ctx, func(d *schema.Dataset) error {
-		text, err := datasette.Metadata(c.path, d.Meta)
-		if err != nil {
-			return err
-		}
-		return c.print(string(text) + "\n")
-	})
+	text, err := datasette.Metadata(typed.path, d.Meta)
+	if err != nil {
+		return err
+	}
+	if c.out == "" {
+		return s.print(string(text) + "\n")
+	}
+	if err := s.save(c.out, append(text, '\n')); err != nil {
+		return err
+	}
+	serve := hint.Command{"datasette", "-i", typed.path, "--metadata", c.out}
+	s.tell(hint.Note{Text: "For Datasette 0.x:", Hints: []hint.Hint{hint.Run(serve)}},
+		hint.Note{Text: "For Datasette 1.0:", Hints: []hint.Hint{hint.Run(serve.With("--config", c.out))}})
+	return nil
 }

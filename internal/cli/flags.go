@@ -12,90 +12,141 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
 	"nimpass/internal/output"
-	"nimpass/internal/suggest"
 )
 
-// flags returns the flags that every command takes.
-func (c *call) flags() *pflag.FlagSet {
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+// A line is a command line as it was typed, so that a hint can repeat it with a change.
+type line struct {
+	name  string
+	args  []string
+	flags []typedFlag // all but the file
+	path  string
+}
+
+type typedFlag struct {
+	name  string
+	words []string
+}
+
+// without drops the flags of those names.
+func (l line) without(names ...string) line {
+	l.flags = slices.DeleteFunc(slices.Clone(l.flags), func(f typedFlag) bool { return slices.Contains(names, f.name) })
+	return l
+}
+
+// with sets a flag.
+func (l line) with(name, value string) line {
+	l = l.without(name)
+	l.flags = append(l.flags, typedFlag{name, []string{"--" + name, value}})
+	return l
+}
+
+func (l line) flagWords() (words []string) {
+	for _, flag := range l.flags {
+		words = append(words, flag.words...)
+	}
+	return words
+}
+
+// command is the line less its file.
+func (l line) command() hint.Command {
+	return slices.Concat(strings.Fields("nimpass "+l.name), l.args, l.flagWords())
+}
+
+func newFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 	})
-	flags.StringVarP(&c.path, "db", "d", c.path, "the dataset `FILE`")
 	return flags
 }
 
-// rowFlags returns the flags of a command that prints rows.
-func (c *call) rowFlags() *pflag.FlagSet {
-	flags := c.flags()
-	flags.FuncP("format", "f", "the `FORMAT`: "+strings.Join(output.Formats(), ", "), c.setFormat)
-	return flags
-}
-
-func (c *call) setFormat(name string) error {
-	if name = strings.ToLower(name); !slices.Contains(output.Formats(), name) {
-		return fmt.Errorf("unknown format %q%s\ntry: %s", name, suggest.Hint(name, output.Formats()), strings.Join(output.Formats(), ", "))
+// flagsOf returns the flags of the session, and then those of the command.
+func (s *session) flagsOf(c command, path *string) *pflag.FlagSet {
+	flags := newFlags()
+	flags.StringVarP(path, "db", "d", *path, "the dataset `FILE`")
+	if c.manual().rows {
+		flags.FuncP("format", "f", "the `FORMAT`: "+strings.Join(output.Formats(), ", "), s.setFormat)
 	}
-	c.printer.Format = name
-	return nil
+	c.declare(flags)
+	return flags
+}
+
+func (s *session) setFormat(name string) error {
+	format, err := output.ParseFormat(name)
+	if err == nil {
+		s.printer.Format = format
+	}
+	return err
+}
+
+// parse reads the flags into the session and the command. After --help it prints
+// the help, and returns pflag.ErrHelp.
+func (s *session) parse(c command, args []string) (line, error) {
+	m := c.manual()
+	typed := line{name: m.name, path: s.file.Path}
+	flags := s.flagsOf(c, &typed.path)
+	err := flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		words := []string{"--" + flag.Name, value}
+		if value == flag.NoOptDefVal && value != "" {
+			words = words[:1]
+		} else if flag.NoOptDefVal != "" {
+			words = []string{words[0] + "=" + value}
+		}
+		if flag.Name != "db" {
+			typed.flags = append(typed.flags, typedFlag{flag.Name, words})
+		}
+		return flags.Set(flag.Name, value)
+	})
+	if errors.Is(err, pflag.ErrHelp) {
+		const optionalValue = "[=true|false]" // true, but noise
+		list := strings.ReplaceAll(flags.FlagUsagesWrapped(100), optionalValue, strings.Repeat(" ", len(optionalValue)))
+		help := fmt.Sprintf("%s.\n\nUsage: nimpass %s\n\n%sFlags:\n%s", m.summary, strings.TrimSpace(m.name+" "+m.arguments), m.about, list)
+		return typed, cmp.Or(s.print(help), err)
+	}
+	if err != nil {
+		return typed, flagError(flags, err)
+	}
+	typed.args = flags.Args()[min(len(strings.Fields(m.name)), flags.NArg()):]
+	if len(typed.args) > m.most {
+		return typed, unexpected(typed, m.most)
+	}
+	if typed.path == "" {
+		return typed, hint.Usagef("--db needs a file name")
+	}
+	return typed, nil
+}
+
+func unexpected(typed line, i int) error {
+	word := typed.args[i]
+	err := hint.Usagef("unexpected argument %q", word)
+	if filepath.Ext(word) != ".db" || typed.path != ask.DefaultPath {
+		return err
+	}
+	return hint.With(err, hint.Advice("%s, to name the file", hint.Command{"-d", word}))
 }
 
 var negativeNumber = regexp.MustCompile(`^\d`)
 
-// parse reads the flags, and allows at most that many arguments besides. After
-// --help it prints the help, with about in it, and returns pflag.ErrHelp.
-func (c *call) parse(flags *pflag.FlagSet, args []string, most int, about string) error {
-	err := flags.Parse(args)
-	if errors.Is(err, pflag.ErrHelp) {
-		const optionalValue = "[=true|false]" // true, but noise
-		list := strings.ReplaceAll(flags.FlagUsagesWrapped(100), optionalValue, strings.Repeat(" ", len(optionalValue)))
-		help := fmt.Sprintf("%s.\n\nUsage: nimpass %s\n\n%sFlags:\n%s", c.summary, strings.TrimSpace(c.name+" "+c.arguments), about, list)
-		return cmp.Or(c.print(help), err)
-	}
+func flagError(flags *pflag.FlagSet, err error) error {
 	if e, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return usagef("--%s: %w", e.GetFlag().Name, e.Unwrap())
+		return hint.Usagef("--%s: %w", e.GetFlag().Name, e.Unwrap())
 	}
-	if e, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		short := e.GetSpecifiedShortnames()
-		if negativeNumber.MatchString(short) {
-			return usagef("%q is negative", "-"+short)
-		}
-		typed := "--" + e.GetSpecifiedName()
-		if short != "" {
-			typed = "-" + short
-		}
-		var names []string
-		flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-		return usagef("unknown flag %s%s", typed, suggest.Hint(typed, names))
+	e, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return hint.Usage(err)
 	}
-	switch {
-	case err != nil:
-		return usageError{err}
-	case flags.NArg() > most && filepath.Ext(flags.Arg(most)) == ".db":
-		return usagef("unexpected argument %q\ntry: -d %s, to name the dataset", flags.Arg(most), shellWord(flags.Arg(most)))
-	case flags.NArg() > most:
-		return usagef("unexpected argument %q", flags.Arg(most))
-	case c.path == "":
-		return usagef("--db needs a file name")
+	typed := "--" + e.GetSpecifiedName()
+	if short := e.GetSpecifiedShortnames(); negativeNumber.MatchString(short) {
+		return hint.Usagef("%q is negative", "-"+short)
+	} else if short != "" {
+		typed = "-" + short
 	}
-	return nil
-}
-
-// firstWord takes out the first argument that is neither a flag nor its value.
-// Which flags there are depends on that word, so it must be found without them.
-func firstWord(args []string) (word string, rest []string) {
-	switches := []string{"--help", "-h", "--version", "--sql", "--force", "--dry-run", "--quiet", "-q"}
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if !strings.HasPrefix(arg, "-") {
-			return arg, slices.Delete(slices.Clone(args), i, i+1)
-		}
-		if (len(arg) == 2 || strings.HasPrefix(arg, "--")) && !strings.Contains(arg, "=") && !slices.Contains(switches, arg) {
-			i++
-		}
-	}
-	return "", args
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return hint.Usagef("unknown flag %s%s", typed, hint.Nearest(typed, names))
 }

@@ -2,25 +2,22 @@ package cli
 
 import (
 	"context"
-	"strings"
 
-	"nimpass/schema"
+	"github.com/spf13/pflag"
 )
 
-func (c *call) info(ctx context.Context, args []string) error {
-	if err := c.parse(c.rowFlags(), args, 0, ""); err != nil {
+type infoCommand struct{}
+
+func (infoCommand) manual() manual {
+	return manual{name: "info", arguments: "[flags]", summary: "Show what a file holds, and how to remake it", rows: true}
+}
+
+func (infoCommand) declare(*pflag.FlagSet) {}
+
+func (infoCommand) run(ctx context.Context, s *session, _ line) error {
+	rows, err := s.file.Info(ctx)
+	if err != nil {
 		return err
 	}
-	return c.withDataset(ctx, func(d *schema.Dataset) error {
-		entries := d.Entries()
-		entries["stored_rules"], entries["bounds"], entries["command"] = strings.Join(d.RuleNames(), ","), d.Bounds(), d.Command()
-		var rows [][]string
-		for key := range strings.FieldsSeq(`game rules stored_rules bounds heaps max_heap max_counters max_value
-			positions moves moves_as format_version tool_version digest command`) {
-			if value, ok := entries[key]; ok {
-				rows = append(rows, []string{key, value})
-			}
-		}
-		return c.printer.Strings([]string{"key", "value"}, rows)
-	})
+	return s.show(rows)
 }

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"fmt"
 	"time"
+
+	"nimpass/build"
 
 	"github.com/schollz/progressbar/v3"
 )
@@ -9,7 +12,8 @@ import (
 // A progress shows long work on standard error: a bar on a terminal, and a
 // plain line now and then elsewhere. Work that ends quickly shows nothing.
 type progress struct {
-	*call
+	*session
+	opening  string // to be said when the work starts
 	quiet    bool
 	terminal bool
 	next     time.Time // when to show something again
@@ -22,14 +26,23 @@ const (
 	lineInterval = 10 * time.Second
 )
 
-func (c *call) newProgress(quiet bool) *progress {
-	p := &progress{call: c, quiet: quiet, terminal: terminalWidth(c.Stderr) > 0}
+func (s *session) newProgress(quiet bool) *progress {
+	p := &progress{session: s, quiet: quiet, terminal: terminalWidth(s.Stderr) > 0}
 	p.wait()
 	return p
 }
 
+// expecting has long work start by telling its cost.
+func (p *progress) expecting(cost build.Cost) *progress {
+	if cost.Seconds >= lineInterval.Seconds() {
+		p.opening = fmt.Sprintf("This needs %s, and takes %s.", cost, cost.Time())
+	}
+	return p
+}
+
 func (p *progress) wait() {
-	if p.next = time.Now().Add(lineInterval); p.terminal {
+	p.next = time.Now().Add(lineInterval)
+	if p.terminal {
 		p.next = time.Now().Add(barInterval)
 	}
 }
@@ -37,6 +50,10 @@ func (p *progress) wait() {
 func (p *progress) update(phase string, done, total int64) {
 	if p.quiet || total == 0 {
 		return
+	}
+	if p.opening != "" {
+		p.say("%s", p.opening)
+		p.opening = ""
 	}
 	if phase != p.phase && p.terminal {
 		// Made now though drawn later, because a bar times itself from its making.
@@ -49,10 +66,11 @@ func (p *progress) update(phase string, done, total int64) {
 	if time.Now().Before(p.next) {
 		return
 	}
-	if p.wait(); p.terminal {
+	p.wait()
+	if p.terminal {
 		_ = p.bar.Set64(min(done, total-1)) // a bar that cannot be drawn is no reason to stop
 	} else {
-		p.say("%s: %d%%", phase, done*100/total)
+		p.say("%s: %d%%", phase, int(float64(done)*100/float64(total)))
 	}
 }
 

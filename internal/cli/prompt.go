@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,130 +10,92 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jmoiron/sqlx"
-	"github.com/peterh/liner"
-
+	"nimpass/internal/ask"
+	"nimpass/internal/editor"
+	"nimpass/internal/input"
 	"nimpass/internal/output"
-	"nimpass/internal/shell"
-	"nimpass/internal/suggest"
+	"nimpass/internal/sqltext"
 )
 
-const promptHelp = `SQL ends with a semicolon, and may take several lines. Tab completes names.
-Ctrl-C stops a query or drops what you typed. Ctrl-D leaves.
-
-.tables               list the tables and views
-.schema [NAME]        show their definitions, with notes on each column
-.query                list the shipped queries
-.query NAME [ARG...]  run one, with the flags of nimpass query
-.format FORMAT        print in that format from now on
-.param NAME=VALUE     give a value to :NAME
-.help                 show this
-.quit                 leave
-`
-
-var dotCommands = []string{".tables", ".schema", ".query", ".format", ".param", ".help", ".quit"}
+// bareCommand matches a dot command typed as other programs have it. None is SQL.
+var bareCommand = regexp.MustCompile(`(?i)^\s*(?:(help|quit|exit)|\\?(\?)|\\(q))\s*(?:\(\))?\s*;?\s*$`)
 
 // prompt reads and runs statements until the input ends.
-func (c *call) prompt(session shell.Session) error {
-	editor := liner.NewLiner()
-	defer func() { _ = editor.Close() }() // it only restores the terminal
-	editor.SetCtrlCAborts(true)
-	editor.SetMultiLineMode(true)
-	editor.SetTabCompletionStyle(liner.TabPrints)
-	editor.SetWordCompleter(func(line string, at int) (string, []string, string) {
-		runes := []rune(line)
-		head, words := c.complete(session, string(runes[:at]))
-		return head, words, string(runes[at:])
-	})
-	defer keepHistory(editor)()
+func (sh shell) prompt(ctx context.Context, keyboard *os.File) error {
+	open, err := sh.file.Open(ctx)
+	if err != nil {
+		return err
+	}
+	notes, err := sh.file.SQLNotes(ctx)
+	if err != nil {
+		return err
+	}
+	sh.prompting = true
+	sh.say("%s: %s.\nEnter SQL and a semicolon, or .help.", sh.file.Path, open.About.Summary())
+	sh.tell(notes...)
 
-	c.prompting = true
-	c.say("%s: %s.\nEnter SQL and a semicolon, or .help.", c.path, describe(session.Data.Spec))
-	for typed := ""; ; {
+	e := editor.New(keyboard, sh.Stdout, historyPath(), sh.complete)
+	defer e.Close()
+	for {
+		statements, err := sh.read(e)
+		e.Pause()
+		if errors.Is(err, io.EOF) {
+			return sh.print("\n")
+		}
+		if err == nil {
+			ctx, stop := sh.UntilInterrupt(sh.lasting)
+			err = sh.run(ctx, statements)
+			stop()
+		} else if !errors.Is(err, input.ErrSQLLimit) {
+			return err
+		}
+		if errors.Is(err, errQuit) {
+			return nil
+		}
+		if note, status := sh.outcome(err, nil); status != 0 {
+			sh.complain(note)
+		}
+	}
+}
+
+// read takes lines until they end with a whole statement.
+func (sh shell) read(e *editor.Editor) ([]sqltext.Statement, error) {
+	var typed string
+	for {
 		sign := "nimpass> "
 		if typed != "" {
 			sign = "    ...> "
 		}
-		line, err := await(c.session, func() (string, error) { return editor.Prompt(sign) })
-		switch {
-		case errors.Is(err, liner.ErrPromptAborted):
+		line, err := await(sh.lasting, func() (string, error) { return e.ReadLine(sign) })
+		if errors.Is(err, editor.ErrAborted) {
 			typed = ""
 			continue
-		case errors.Is(err, io.EOF):
-			return c.print("\n")
-		case err != nil:
-			return err
 		}
-
-		var run func(context.Context) error
-		if words := strings.Fields(line); typed == "" && len(words) > 0 && words[0][0] == '.' {
-			if editor.AppendHistory(line); words[0] == ".quit" || words[0] == ".exit" {
-				return nil
-			}
-			run = func(ctx context.Context) error { return c.dotCommand(ctx, session, line) }
-		} else {
-			statements, complete := shell.Split(typed + line)
-			if typed += line + "\n"; !complete {
-				continue
-			}
-			typed = ""
+		if err != nil {
+			return nil, err
+		}
+		if match := bareCommand.FindStringSubmatch(line); match != nil && typed == "" {
+			line = "." + strings.Replace(match[1]+match[2]+match[3], "?", "help", 1)
+		}
+		typed += line + "\n"
+		if len(typed) > input.SQLLimit {
+			return nil, input.ErrSQLLimit
+		}
+		if statements, complete := sqltext.Split(typed); complete {
 			for _, statement := range statements {
-				editor.AppendHistory(statement.OneLine())
+				e.Remember(statement.OneLine())
 			}
-			run = func(ctx context.Context) error { return c.runStatements(ctx, session, statements) }
+			return statements, nil
 		}
-		ctx, stop := c.UntilInterrupt(c.session)
-		c.report(run(ctx))
-		stop()
 	}
 }
 
-// quotedWord is a word of a dot command. Quotes keep spaces in it.
-var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
-
-func (c *call) dotCommand(ctx context.Context, session shell.Session, line string) error {
-	name, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-	rest = strings.TrimSpace(strings.TrimSuffix(rest, ";"))
-	switch name = strings.TrimSuffix(name, ";"); name {
-	case ".help":
-		return c.print(promptHelp)
-	case ".tables":
-		return c.print(output.SafeLines(strings.Join(session.Names(ctx, "table"), "\n")) + "\n")
-	case ".schema":
-		return c.printSchema(ctx, session, rest)
-	case ".format":
-		return c.setFormat(rest)
-	case ".param":
-		return session.Params.Set(rest)
-	case ".query", ".queries":
-		var words []string
-		for _, match := range quotedWord.FindAllStringSubmatch(rest, -1) {
-			words = append(words, match[1]+match[2]+match[3])
-		}
-		once := *c // its flags last for this query only
-		once.name = "query"
-		once.report(once.query(ctx, words))
-		return nil
+func historyPath() string {
+	path, set := os.LookupEnv("NIMPASS_HISTORY")
+	if dir, err := os.UserCacheDir(); !set && err == nil {
+		return filepath.Join(dir, "nimpass", "history")
 	}
-	return fmt.Errorf("unknown command %s%s\ntry: .help", name, suggest.Hint(name, dotCommands))
-}
-
-func (c *call) printSchema(ctx context.Context, session shell.Session, table string) error {
-	var text string
-	if err := session.Data.Query(ctx, `
-		SELECT coalesce(group_concat(sql || ';' || char(10), char(10)), '')
-		FROM (SELECT * FROM sqlite_master UNION ALL SELECT * FROM sqlite_temp_master)
-		WHERE name NOT GLOB 'sqlite_*' AND (?1 = '' OR tbl_name = ?1 COLLATE NOCASE)`,
-		func(rows *sqlx.Rows) error {
-			rows.Next()
-			return rows.Scan(&text)
-		}, table); err != nil {
-		return err
-	}
-	if text == "" {
-		return fmt.Errorf("no such table: %s%s", table, suggest.Hint(table, session.Names(ctx, "table")))
-	}
-	return c.print(output.SafeLines(text))
+	return path
 }
 
 var (
@@ -143,42 +103,22 @@ var (
 	afterQuery = regexp.MustCompile(`^\s*\.query\s+([\w-]*)$`)
 )
 
-// complete returns the text before the word being typed, and that word's endings.
-func (c *call) complete(session shell.Session, line string) (head string, words []string) {
-	start := lastName.FindString(line)
-	switch trimmed := strings.TrimSpace(line); {
-	case afterQuery.MatchString(line):
-		start, words = afterQuery.FindStringSubmatch(line)[1], queryNames()
+// complete returns the word being typed at the end of the text, and the words that it could become.
+func (sh shell) complete(text string) (start string, words []string) {
+	start = lastName.FindString(text)
+	switch trimmed := strings.TrimSpace(text); {
+	case afterQuery.MatchString(text):
+		start, words = afterQuery.FindStringSubmatch(text)[1], ask.QueryNames()
 	case strings.HasPrefix(trimmed, ".format") && trimmed != ".format"+start:
 		words = output.Formats()
-	case strings.TrimLeft(line, " ") == "."+start:
+	case strings.TrimLeft(text, " ") == "."+start:
 		start, words = "."+start, slices.Clone(dotCommands)
 	default:
-		words = append(session.Names(c.session, "table"), session.Names(c.session, "column")...)
+		words = append(sh.file.Names(sh.lasting, "table"), sh.file.Names(sh.lasting, "column")...)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool {
 		return !strings.HasPrefix(word, strings.ToLower(start)) || output.Safe(word) != word
 	})
 	slices.Sort(words)
-	return strings.TrimSuffix(line, start), slices.Compact(words)
-}
-
-// keepHistory loads the history, and returns the function that saves it. It is a
-// convenience, so failures pass in silence.
-func keepHistory(editor *liner.State) (save func()) {
-	path, set := os.LookupEnv("NIMPASS_HISTORY")
-	if dir, err := os.UserCacheDir(); !set && err == nil {
-		path = filepath.Join(dir, "nimpass", "history")
-	}
-	if path == "" {
-		return func() {}
-	}
-	old, _ := os.ReadFile(path)
-	_, _ = editor.ReadHistory(bytes.NewReader(old))
-	return func() {
-		var history bytes.Buffer
-		if _, err := editor.WriteHistory(&history); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-			_ = os.WriteFile(path, history.Bytes(), 0o600)
-		}
-	}
+	return start, slices.Compact(words)
 }

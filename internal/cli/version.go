@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/spf13/pflag"
+
 	"nimpass/build"
 	"nimpass/schema"
 )
 
-func (c *call) version(_ context.Context, args []string) error {
-	if err := c.parse(c.flags(), args, 0, ""); err != nil {
-		return err
-	}
-	return c.print(fmt.Sprintf("nimpass %s (file format %d)\n", build.Version, schema.Version))
+type versionCommand struct{}
+
+func (versionCommand) manual() manual { return manual{name: "version", summary: "Print the version"} }
+
+func (versionCommand) declare(*pflag.FlagSet) {}
+
+func (versionCommand) run(_ context.Context, s *session, _ line) error {
+	return s.print(fmt.Sprintf("nimpass %s (file format %d)\n", build.Version, schema.Version))
 }

@@ -36,7 +36,7 @@ type form struct {
 	Params      []string `json:"params"`
 }
 
-// Metadata returns the JSON for datasette --metadata. The notes and queries come
+// Metadata returns the JSON for datasette --metadata and --config. The notes and queries come
 // from this program, never from the file.
 func Metadata(path string, m schema.Meta) ([]byte, error) {
 	objects, err := m.Objects()
@@ -71,8 +71,6 @@ func formOf(q queries.Query, m schema.Meta) form {
 	for _, p := range q.Params {
 		help := p.Help
 		switch {
-		case p.Kind == queries.Position:
-			help += ", ascending with no spaces"
 		case p.Kind == queries.Rule && !p.Required && queries.DefaultRule(m) == "restrictive":
 			help += ", restrictive if blank"
 		case p.Kind == queries.Rule && !p.Required:

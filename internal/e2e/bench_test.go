@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"nimpass/build"
 	kit "nimpass/internal/testkit"
 )
 
@@ -83,6 +84,13 @@ func report(b *testing.B, dir, file string, c cost) (positions float64) {
 	info, err := os.Stat(path)
 	kit.Must(b, err)
 	positions = float64(kit.Open(b, path).Positions)
+	problem, err := kit.Open(b, path).Problem()
+	kit.Must(b, err)
+	estimate, err := build.Plan(path, problem)
+	kit.Must(b, err)
+	b.ReportMetric(estimate.Seconds/c.seconds, "estimate/time")
+	b.ReportMetric(estimate.Disk/float64(info.Size()), "estimate/size")
+	b.ReportMetric(estimate.Memory/c.mebibytes/(1<<20), "estimate/memory")
 	b.ReportMetric(c.seconds, "s-build")
 	b.ReportMetric(c.mebibytes, "MiB-peak")
 	b.ReportMetric(float64(info.Size())/positions, "bytes/position")
@@ -129,6 +137,7 @@ func BenchmarkOtherBuilds(b *testing.B) {
 		{"losses-16383", "--max-heap 16383 --max-value 0", 39_053_663}, // from one separate program
 		{"kayles-40", "--game kayles --max-counters 40", 215_308},
 		{"subtract-100000", "--game subtract:2,12,14 --heaps 1 --max-heap 100000", 100_001},
+		{"half-400", "--game half --heaps 2 --max-heap 400 --rules nonempty", 80_601},
 		{"nim-40-heaps", "--heaps 40 --max-heap 4", 135_751},
 	} {
 		b.Run(c.name, func(b *testing.B) {

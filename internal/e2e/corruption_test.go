@@ -77,7 +77,8 @@ func TestCorruptionGivesNoPanicAndNoHang(t *testing.T) {
 					if status := command.ProcessState.ExitCode(); status < 0 || status > 1 || bytes.Contains(out, []byte("\x1b")) {
 						t.Errorf("seed %d, %s: %v\n%.2000s", seed, args, err, out)
 					}
-					return strings.ReplaceAll(string(out), path, "FILE"), err == nil
+					answer, _, _ := strings.Cut(string(out), "\ntry: ") // a hint names the file
+					return strings.ReplaceAll(answer, path, "FILE"), err == nil
 				}
 				run(path, "info")
 				answer, _ := run(path, query...)

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -128,6 +129,16 @@ func TestFullDiskKeepsTheOldFile(t *testing.T) {
 		}
 		onlyTheDataset(t, dir)
 	}
+}
+
+func TestMemoryLimitGivesARefusal(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: only Linux enforces ulimit -v")
+	}
+	dir := t.TempDir()
+	out := sh(t, dir, "ulimit -v 2000000; ! nimpass build --heaps 1 --max-heap 1000000 --rules per_player,no_repeat_8")
+	contains(t, out, "of memory is free")
+	sh(t, dir, "ulimit -v 2000000; "+commandsIn(out)[0])
 }
 
 func TestStaleJournalCannotDamageTheNewFile(t *testing.T) {

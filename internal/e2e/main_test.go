@@ -27,7 +27,7 @@ var recordFrom = flag.String("record", "", "a checkout of a release, whose answe
 func source() string { return cmp.Or(*recordFrom, root) }
 
 // patience ends a test that would otherwise hang. It is no measure of speed.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // TestMain builds the program and puts it first on the PATH.
 func TestMain(m *testing.M) {
@@ -55,7 +55,7 @@ type process struct {
 }
 
 func prepare(t testing.TB, dir string, args ...string) *process {
-	ctx, cancel := context.WithTimeout(t.Context(), 5*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*patience)
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, args[0], args[1:]...)}
 	p.Dir, p.Stdout, p.Stderr = dir, &p.out, &p.out

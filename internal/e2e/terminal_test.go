@@ -90,8 +90,13 @@ func TestPrompt(t *testing.T) {
 	term.press("FROM moves;\r", "1008", prompt)
 	term.press(up, "SELECT count(*) FROM moves;")
 	term.press("\r", "1008", prompt)
-	term.press("SELECT sum(heap_cou\t) FROM position_v\t;\r", "945", prompt)
-	term.press(".que\t witn\t --nim-sum 3\r", "heaps_a", "1+2", prompt)
+	term.press("SELECT sum(heap_cou\t", "heap_count")
+	term.press(") FROM position_\t", "position_heaps  position_id  position_values")
+	term.press("v\t", "position_values")
+	term.press(";\r", "945", prompt)
+	term.press(".que\t", ".query")
+	term.press(" witn\t", "witnesses")
+	term.press(" --nim-sum 3\r", "heaps_a", "1+2", prompt)
 	term.press(".query value '1 + 9'\r", "outside this dataset", prompt)
 	term.press(".tables\r", "value_groups", prompt)
 	term.press(".schema moves\r", "Each distinct ordinary move once", prompt)
@@ -100,11 +105,11 @@ func TestPrompt(t *testing.T) {
 	term.press("zz", "zz") // once it echoes, the editor has the keyboard
 	term.press(ctrlC, prompt)
 	term.press("SELECT * FROM moves;\r", "Cut after 200 rows", ".format table", prompt)
-	term.press(".param n=6\r", "\n"+prompt)
-	term.press("CREATE TEMP TABLE mine AS SELECT :n * 7 AS x;\r", "\n"+prompt)
+	term.press(".param n=6\r", "\n", prompt)
+	term.press("CREATE TEMP TABLE mine AS SELECT :n * 7 AS x;\r", "\n", prompt)
 
 	// The first rows overflow the output buffer, and the next never comes.
-	term.press(".format csv\r", "\n"+prompt)
+	term.press(".format csv\r", "\n", prompt)
 	term.press("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT 'row' || i FROM n WHERE i < 10000;\r", "row7000")
 	term.press(ctrlC, "interrupted", prompt)
 	term.press("SELECT x FROM mine;\r", "42", prompt)
@@ -114,8 +119,31 @@ func TestPrompt(t *testing.T) {
 	term = onTerminal(t, dir, "nimpass", "sql")
 	term.expect(prompt)
 	term.press(up+up+up+up, ":n * 7")
-	term.press(ctrlC, "\n"+prompt)
+	term.press(ctrlC, "^C", prompt)
 	term.press(".quit\r")
+	term.succeeds()
+}
+
+func TestPastedTextArrivesAsItIs(t *testing.T) {
+	const prompt, up = "nimpass> ", "\x1b[A"
+	dir, _ := withOld(t)
+	long := "SELECT length('" + strings.Repeat("é", 5000) + "') + 1;"
+	term := onTerminal(t, dir, "nimpass", "sql")
+	term.expect(prompt)
+	term.press("SELECT count(*)\nFROM\tpositions;\n", "120", prompt)
+	term.press("\x1b[200~SELECT count(*) + 1\r\nFROM\t", "")
+	term.press("positions;\r\nSELECT hex('\t');\x1b[201~", "121", prompt)
+	term.press("\r", "09", prompt)
+	term.press(long+"\r", "5001", prompt)
+	term.press("help\r", ".tables", prompt)
+	term.press("quit\r")
+	term.succeeds()
+
+	term = onTerminal(t, dir, "nimpass", "sql")
+	term.expect(prompt)
+	term.press(strings.Repeat(up, 3)+"\r", "5001", prompt)
+	term.press(strings.Repeat(up, 7)+"\r", "120", prompt)
+	term.press("exit;\r")
 	term.succeeds()
 }
 

@@ -21,6 +21,13 @@ var (
 	brackets  = regexp.MustCompile(`(?s)^(?:\((.*)\)|\[(.*)\]|\{(.*)\})$`)
 )
 
+// The limits on a typed position. Its counters then fit in 64 bits, and each heap
+// in a number of JSON.
+const (
+	largestHeap = 1_000_000_000_000_000
+	mostHeaps   = 1000
+)
+
 // trim drops the spaces and invisible marks that come along with pasted text.
 func trim(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
@@ -65,12 +72,16 @@ func Position(text string) (engine.Position, error) {
 	}
 	match := brackets.FindStringSubmatch(list)
 	if match != nil {
-		if list = trim(match[1] + match[2] + match[3]); list == "" {
+		list = trim(match[1] + match[2] + match[3])
+		if list == "" {
 			return engine.Position{}, nil
 		}
 		list = strings.TrimSuffix(list, ",") // as in the tuple (3,)
 	}
 	fields, gaps := separator.Split(list, -1), separator.FindAllString(list, -1)
+	if len(fields) > mostHeaps {
+		return nil, fmt.Errorf("the position has %d heaps, and the limit is %d", len(fields), mostHeaps)
+	}
 	var p engine.Position
 	for _, field := range fields {
 		if field == "" {
@@ -80,8 +91,8 @@ func Position(text string) (engine.Position, error) {
 		if err != nil {
 			return nil, fmt.Errorf("in the position %q, %w", text, err)
 		}
-		if heap > engine.HeapSizeLimit {
-			return nil, fmt.Errorf("the heap %d is too large: no dataset has one above %d", heap, engine.HeapSizeLimit)
+		if heap > largestHeap {
+			return nil, fmt.Errorf("the heap %d is too large: the limit is %d", heap, largestHeap)
 		}
 		if heap > 0 {
 			p = append(p, heap)

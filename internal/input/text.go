@@ -4,11 +4,32 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"nimpass/internal/hint"
 )
+
+// SQLLimit is the most bytes of SQL that are read.
+const SQLLimit = 4 << 20
+
+// ErrSQLLimit is the error of more.
+var ErrSQLLimit = fmt.Errorf("the SQL is longer than the limit of %d MiB", SQLLimit>>20)
+
+// SQL reads a script as [Text] does, and stops at the limit.
+func SQL(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, SQLLimit+1))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the SQL: %w", err)
+	}
+	if len(data) > SQLLimit {
+		return "", ErrSQLLimit
+	}
+	return Text(data)
+}
 
 // Text decodes a saved file: UTF-8 or UTF-16, with or without a byte-order
 // mark, and with any line ending. Other encodings cannot be told apart, so they
@@ -25,7 +46,7 @@ func Text(data []byte) (string, error) {
 	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a") // DOS ends a file with Ctrl-Z
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return "", fmt.Errorf("line %d is not UTF-8 or UTF-16 text\ntry: save the file as UTF-8", i+1)
+			return "", hint.With(fmt.Errorf("line %d is not UTF-8 or UTF-16 text", i+1), hint.Advice("save the file as UTF-8"))
 		}
 	}
 	return text, nil

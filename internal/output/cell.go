@@ -18,27 +18,33 @@ const (
 	text
 )
 
-// A cell is one SQL value, already spelt out.
-type cell struct {
+// A Cell is one SQL value, already spelt out.
+type Cell struct {
 	kind kind
-	text string
+	Text string // blank for NULL
 }
 
+// Text returns a cell of text.
+func Text(s string) Cell { return Cell{text, s} }
+
+// Number returns a cell of a whole number.
+func Number(n int) Cell { return Cell{number, strconv.Itoa(n)} }
+
 // Scan implements sql.Scanner.
-func (c *cell) Scan(value any) error {
+func (c *Cell) Scan(value any) error {
 	switch v := value.(type) {
 	case nil:
-		*c = cell{}
+		*c = Cell{}
 	case int64:
-		*c = cell{number, strconv.FormatInt(v, 10)}
+		*c = Cell{number, strconv.FormatInt(v, 10)}
 	case float64:
-		*c = cell{number, formatReal(v)}
+		*c = Cell{number, formatReal(v)}
 	case string:
-		*c = cell{text, v}
+		*c = Cell{text, v}
 	case []byte:
-		*c = cell{text, fmt.Sprintf("x'%x'", v)}
+		*c = Cell{text, fmt.Sprintf("x'%x'", v)}
 	case time.Time: // the driver parses columns declared as dates
-		*c = cell{text, strings.TrimSuffix(strings.TrimSuffix(v.Format("2006-01-02 15:04:05.999999999Z07:00"), "Z"), " 00:00:00")}
+		*c = Cell{text, strings.TrimSuffix(strings.TrimSuffix(v.Format("2006-01-02 15:04:05.999999999Z07:00"), "Z"), " 00:00:00")}
 	default:
 		return fmt.Errorf("cannot print a %T", value)
 	}

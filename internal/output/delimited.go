@@ -30,39 +30,55 @@ func newCSV(w *bufio.Writer, terminal bool) *csvRows {
 	return &csvRows{w: w, csv: csv.NewWriter(w), terminal: terminal}
 }
 
-func (e *csvRows) begin(columns []string, _ []cell) { e.row(header(columns)) }
-func (*csvRows) end()                               {}
+func (e *csvRows) begin(_ []string, header, _ []Cell) {
+	if header != nil {
+		e.row(header)
+	}
+}
 
-func (e *csvRows) row(cells []cell) {
-	if len(cells) == 1 && cells[0].text == "" {
+func (*csvRows) end() {}
+
+func (e *csvRows) row(cells []Cell) {
+	if len(cells) == 1 && cells[0].Text == "" {
 		e.w.WriteString("\"\"\n") // readers skip a blank line
 		return
 	}
 	e.fields = e.fields[:0]
 	for _, c := range cells {
 		if c.kind == text {
-			c.text = defuse(c.text)
+			c.Text = defuse(c.Text)
 		}
 		if e.terminal {
-			c.text = Safe(c.text)
+			c.Text = Safe(c.Text)
 		}
-		e.fields = append(e.fields, c.text)
+		e.fields = append(e.fields, c.Text)
 	}
 	_ = e.csv.Write(e.fields) // w keeps the error
 }
 
-// TSV has no quoting, so a tab or line break is spelt with a backslash.
+// In TSV a tab or line break is spelt with a backslash, so a line is a row.
 type tsv struct{ w *bufio.Writer }
 
-func (e tsv) begin(columns []string, _ []cell) { e.row(header(columns)) }
-func (tsv) end()                               {}
+func (e tsv) begin(_ []string, header, _ []Cell) {
+	if header != nil {
+		e.row(header)
+	}
+}
 
-func (e tsv) row(cells []cell) {
+func (tsv) end() {}
+
+// Spreadsheets, Python and R read TSV as they read CSV: they skip a blank line,
+// and take a quotation mark at the start of a cell to open a quotation.
+func (e tsv) row(cells []Cell) {
+	if len(cells) == 1 && strings.Trim(cells[0].Text, " ") == "" {
+		e.w.WriteString(`"` + cells[0].Text + "\"\n")
+		return
+	}
 	joined(e.w, cells, "", "\t", "\n", func(s string) string {
-		// Spreadsheets do read quotes in TSV, and would find the formula inside.
-		if rest, ok := strings.CutPrefix(s, `"`); ok && defuse(rest) != rest {
-			s = "'" + s
+		s = Safe(strings.ReplaceAll(defuse(s), `\`, `\\`))
+		if strings.HasPrefix(s, `"`) {
+			return `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
 		}
-		return Safe(strings.ReplaceAll(defuse(s), `\`, `\\`))
+		return s
 	})
 }

@@ -15,7 +15,7 @@ type jsonRows struct {
 	rows  int64
 }
 
-func (e *jsonRows) begin(columns []string, _ []cell) {
+func (e *jsonRows) begin(columns []string, _, _ []Cell) {
 	var used []string
 	for _, column := range columns {
 		// A repeated name gets a suffix, but never the name of another column.
@@ -30,8 +30,9 @@ func (e *jsonRows) begin(columns []string, _ []cell) {
 	}
 }
 
-func (e *jsonRows) row(cells []cell) {
-	if e.rows++; e.array && e.rows > 1 {
+func (e *jsonRows) row(cells []Cell) {
+	e.rows++
+	if e.array && e.rows > 1 {
 		e.w.WriteString(",\n ")
 	}
 	e.w.WriteByte('{')
@@ -44,12 +45,13 @@ func (e *jsonRows) row(cells []cell) {
 		case null:
 			e.w.WriteString("null")
 		case number:
-			e.w.WriteString(c.text)
+			e.w.WriteString(c.Text)
 		case text:
-			e.w.WriteString(quote(c.text))
+			e.w.WriteString(quote(c.Text))
 		}
 	}
-	if e.w.WriteByte('}'); !e.array {
+	e.w.WriteByte('}')
+	if !e.array {
 		e.w.WriteByte('\n')
 	}
 }

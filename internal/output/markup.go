@@ -6,7 +6,7 @@ import (
 )
 
 // alignments gives one mark a column: right where the first row has a number.
-func alignments(columns []string, first []cell, left, right string) (marks string) {
+func alignments(columns []string, first []Cell, left, right string) (marks string) {
 	for i := range columns {
 		if first != nil && first[i].kind == number {
 			marks += right
@@ -23,12 +23,15 @@ var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
 	"<", "&lt;", ">", "&gt;", "&", "&amp;", "\n", "<br>")
 
-func (e markdown) begin(columns []string, first []cell) {
-	e.row(header(columns))
+func (e markdown) begin(columns []string, header, first []Cell) {
+	if header == nil {
+		header = make([]Cell, len(columns)) // without this line it is no table
+	}
+	e.row(header)
 	e.w.WriteString("|" + alignments(columns, first, " --- |", " ---: |") + "\n")
 }
 
-func (e markdown) row(cells []cell) {
+func (e markdown) row(cells []Cell) {
 	joined(e.w, cells, "| ", " | ", " |\n", func(s string) string { return markdownEscapes.Replace(SafeLines(s)) })
 }
 
@@ -43,13 +46,15 @@ var latexEscapes = strings.NewReplacer(
 	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
 	"[", "{[}", "]", "{]}", "*", "{*}", "∗", `$\ast$`, "--", "-{}-{}", "`", "\\`{}", "\n", " ")
 
-func (e latex) begin(columns []string, first []cell) {
+func (e latex) begin(columns []string, header, first []Cell) {
 	e.w.WriteString(`\begin{tabular}{` + alignments(columns, first, "l", "r") + "}\n\\hline\n")
-	e.row(header(columns))
-	e.w.WriteString("\\hline\n")
+	if header != nil {
+		e.row(header)
+		e.w.WriteString("\\hline\n")
+	}
 }
 
-func (e latex) row(cells []cell) {
+func (e latex) row(cells []Cell) {
 	joined(e.w, cells, "", " & ", " \\\\\n", func(s string) string { return latexEscapes.Replace(SafeLines(s)) })
 }
 

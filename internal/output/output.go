@@ -4,14 +4,26 @@ package output
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"slices"
+	"strings"
 
-	"github.com/jmoiron/sqlx"
+	"nimpass/internal/hint"
 )
 
 // Formats lists the names that a Printer accepts.
 func Formats() []string {
 	return []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "latex"}
+}
+
+// ParseFormat reads the name of a format, in any letter case.
+func ParseFormat(text string) (string, error) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	if !slices.Contains(Formats(), name) {
+		return "", hint.With(fmt.Errorf("unknown format %q%s", text, hint.Nearest(name, Formats())), hint.Advice("%s", strings.Join(Formats(), ", ")))
+	}
+	return name, nil
 }
 
 // A Printer prints results one after another.
@@ -21,6 +33,8 @@ type Printer struct {
 	Format string
 	// Width is that of the terminal behind Out, or 0 if there is none.
 	Width int
+	// NoHeader leaves out the names of the columns, where the format can do without.
+	NoHeader bool
 
 	results int
 }
@@ -33,58 +47,30 @@ type Result struct {
 
 // An encoder writes one result. Errors in writing show at the next Flush.
 type encoder interface {
-	// begin also gets the first row, or nil, to align the columns by.
-	begin(columns []string, first []cell)
-	row(cells []cell)
+	// begin gets the header, or nil for none, and the first row, or nil, to align the columns by.
+	begin(columns []string, header, first []Cell)
+	row(cells []Cell)
 	end()
 }
 
 // terminalRows is where a table is cut. The default dataset fits whole.
 const terminalRows = 200
 
-// Rows prints the rows of a query. One without columns prints nothing. If the
-// rows fail midway, what has been printed is left unclosed.
-func (p *Printer) Rows(rows *sqlx.Rows) (Result, error) {
-	columns, err := rows.Columns()
-	if err != nil || len(columns) == 0 {
-		return Result{}, err
-	}
-	cells, into := make([]cell, len(columns)), make([]any, len(columns))
-	for i := range cells {
-		into[i] = &cells[i]
-	}
-	return p.print(columns, p.Format == "" && p.Width > 0, func() ([]cell, error) {
-		if !rows.Next() {
-			return nil, rows.Err()
-		}
-		return cells, rows.Scan(into...)
-	})
-}
-
-// Strings prints a short list of text rows, which is never cut.
-func (p *Printer) Strings(columns []string, rows [][]string) error {
-	_, err := p.print(columns, false, func() ([]cell, error) {
-		if len(rows) == 0 {
-			return nil, nil
-		}
-		var cells []cell
-		for _, s := range rows[0] {
-			cells = append(cells, cell{text, s})
-		}
-		rows = rows[1:]
-		return cells, nil
-	})
-	return err
-}
-
-func (p *Printer) print(columns []string, cut bool, next func() ([]cell, error)) (Result, error) {
+// Print prints a result. One without columns prints nothing. If the rows fail
+// midway, what has been printed is left unclosed.
+func (p *Printer) Print(rows Rows) (Result, error) {
 	var result Result
+	columns, next, cut := rows.Columns, rows.Next, p.Format == "" && p.Width > 0 && !rows.short
+	if len(columns) == 0 {
+		return result, nil
+	}
 	row, err := next()
 	if err != nil {
 		return result, err
 	}
 	w := bufio.NewWriterSize(p.Out, 1<<16)
-	if p.results++; p.results > 1 && p.Format != "json" && p.Format != "jsonl" {
+	p.results++
+	if p.results > 1 && p.Format != "json" && p.Format != "jsonl" {
 		w.WriteByte('\n')
 	}
 	var e encoder
@@ -107,9 +93,16 @@ func (p *Printer) print(columns []string, cut bool, next func() ([]cell, error))
 		e = t
 	}
 
-	e.begin(columns, row)
+	var header []Cell
+	for _, name := range columns {
+		if !p.NoHeader {
+			header = append(header, Text(name))
+		}
+	}
+	e.begin(columns, header, row)
 	for ; row != nil && err == nil; row, err = next() {
-		if result.CutRows = cut && result.Rows == terminalRows; result.CutRows {
+		result.CutRows = cut && result.Rows == terminalRows
+		if result.CutRows {
 			break
 		}
 		e.row(row)
@@ -129,25 +122,17 @@ func (p *Printer) print(columns []string, cut bool, next func() ([]cell, error))
 }
 
 // joined writes the cells of a row, each through escape.
-func joined(w *bufio.Writer, cells []cell, start, between, end string, escape func(string) string) {
+func joined(w *bufio.Writer, cells []Cell, start, between, end string, escape func(string) string) {
 	w.WriteString(start)
 	for i, c := range cells {
 		if i > 0 {
 			w.WriteString(between)
 		}
 		if c.kind == text {
-			w.WriteString(escape(c.text))
+			w.WriteString(escape(c.Text))
 		} else {
-			w.WriteString(c.text)
+			w.WriteString(c.Text)
 		}
 	}
 	w.WriteString(end)
-}
-
-func header(columns []string) []cell {
-	cells := make([]cell, len(columns))
-	for i, name := range columns {
-		cells[i] = cell{text, name}
-	}
-	return cells
 }

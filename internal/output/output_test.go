@@ -15,7 +15,9 @@ func printed(t *testing.T, p output.Printer, query string) (text string, result 
 	var out strings.Builder
 	p.Out = &out
 	err = kit.Open(t, "../../schema/testdata/format1/default.db").Query(t.Context(), query, func(rows *sqlx.Rows) (err error) {
-		result, err = p.Rows(rows)
+		scanned, err := output.Scan(rows)
+		kit.Must(t, err)
+		result, err = p.Print(scanned)
 		return err
 	})
 	return out.String(), result, err
@@ -71,7 +73,8 @@ func TestEdges(t *testing.T) {
 		{"csv", `SELECT 1 AS a WHERE 0`, "a\n"},
 		{"csv", `SELECT NULL AS a`, "a\n\"\"\n"},
 		{"csv", `SELECT '@x' AS "+a", ' -1+2' AS b, '-1.5' AS c`, "'+a,b,c\n'@x,' -1+2,-1.5\n"},
-		{"tsv", `SELECT '"=1"' AS a`, "a\n'\"=1\"\n"},
+		{"tsv", `SELECT '"=1"' AS a`, "a\n" + `"""=1"""` + "\n"},
+		{"tsv", `SELECT NULL AS a UNION ALL SELECT ' '`, "a\n\"\"\n\" \"\n"},
 		{"jsonl", `SELECT 1 AS a, 2 AS a, 3 AS a_2`, `{"a":1,"a_3":2,"a_2":3}` + "\n"},
 		{"jsonl", `SELECT -1e999 AS a, 1e-9 AS b, x'00ff' AS c, 9007199254740993 AS d`, `{"a":-9e999,"b":1e-09,"c":"x'00ff'","d":9007199254740993}` + "\n"},
 		{"csv", `CREATE TEMP TABLE t (d DATE); INSERT INTO t VALUES ('2020-01-02'); SELECT * FROM t`, "d\n2020-01-02\n"},
@@ -114,7 +117,8 @@ func FuzzTextSurvives(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		var out strings.Builder
 		var rows []map[string]string
-		kit.Must(t, (&output.Printer{Out: &out, Format: "json"}).Strings([]string{"a"}, [][]string{{text}}))
+		_, err := (&output.Printer{Out: &out, Format: "json"}).Print(output.List([]string{"a"}, [][]output.Cell{{output.Text(text)}}))
+		kit.Must(t, err)
 		if err := json.Unmarshal([]byte(out.String()), &rows); err != nil || rows[0]["a"] != string([]rune(text)) {
 			t.Errorf("%q became %s: %v", text, &out, err)
 		}

@@ -15,9 +15,10 @@ type table struct {
 	limit    int   // the width to cut long cells for, or 0
 	cutCells *bool // set if one was cut
 
+	headed  bool
 	widths  []int
 	numeric []bool
-	held    [][]cell // the header and first rows; nil once they are printed
+	held    [][]Cell // the header and first rows; nil once they are printed
 	size    int      // of held, roughly in bytes
 	line    []byte
 }
@@ -29,24 +30,29 @@ const (
 	shortest  = 24 // nor cut to less than this
 )
 
-func (t *table) begin(columns []string, _ []cell) {
+func (t *table) begin(columns []string, header, _ []Cell) {
 	t.widths, t.numeric = make([]int, len(columns)), make([]bool, len(columns))
-	t.held = [][]cell{}
-	t.row(header(columns))
+	t.held, t.headed = [][]Cell{}, header != nil
+	if t.headed {
+		t.row(header)
+	}
 }
 
-func (t *table) row(cells []cell) {
+func (t *table) row(cells []Cell) {
 	for i, c := range cells {
 		if c.kind == text {
-			cells[i].text = Safe(c.text)
+			cells[i].Text = Safe(c.Text)
 		}
-		t.widths[i] = max(t.widths[i], width(cells[i].text))
-		t.size += len(c.text) + 32
+		t.widths[i] = max(t.widths[i], width(cells[i].Text))
+		t.size += len(c.Text) + 32
 		t.numeric[i] = t.numeric[i] || t.held != nil && c.kind == number
 	}
 	if t.held == nil {
 		t.write(cells)
-	} else if t.held = append(t.held, slices.Clone(cells)); t.size > heldBytes && t.limit == 0 {
+		return
+	}
+	t.held = append(t.held, slices.Clone(cells))
+	if t.size > heldBytes && t.limit == 0 {
 		t.end()
 	}
 }
@@ -58,11 +64,14 @@ func (t *table) end() {
 	if t.limit > 0 {
 		t.cut()
 	}
-	rule := make([]cell, len(t.widths))
+	rule := make([]Cell, len(t.widths))
 	for i, width := range t.widths {
-		rule[i].text = strings.Repeat("-", width)
+		rule[i].Text = strings.Repeat("-", width)
 	}
-	for _, cells := range slices.Insert(t.held, 1, rule) {
+	if t.headed {
+		t.held = slices.Insert(t.held, 1, rule)
+	}
+	for _, cells := range t.held {
 		t.write(cells)
 	}
 	t.held = nil
@@ -72,7 +81,8 @@ func (t *table) end() {
 func (t *table) cut() {
 	room, wide := t.limit+len(gap), 0
 	for _, width := range t.widths {
-		if room -= len(gap); width > longCell {
+		room -= len(gap)
+		if width > longCell {
 			wide++
 		} else {
 			room -= width
@@ -84,23 +94,23 @@ func (t *table) cut() {
 		}
 		t.widths[i], *t.cutCells = max(room/wide, shortest), true
 		for _, cells := range t.held {
-			cells[i].text = runewidth.Truncate(cells[i].text, t.widths[i], "…")
+			cells[i].Text = runewidth.Truncate(cells[i].Text, t.widths[i], "…")
 		}
 	}
 }
 
-func (t *table) write(cells []cell) {
+func (t *table) write(cells []Cell) {
 	line, pending := t.line[:0], 0 // spaces are written only before more text
 	for i, c := range cells {
-		pad := t.widths[i] - width(c.text)
+		pad := t.widths[i] - width(c.Text)
 		if t.numeric[i] {
 			pending, pad = pending+pad, 0
 		}
-		if c.text != "" {
+		if c.Text != "" {
 			for ; pending > 0; pending-- {
 				line = append(line, ' ')
 			}
-			line = append(line, c.text...)
+			line = append(line, c.Text...)
 		}
 		pending += pad + len(gap)
 	}

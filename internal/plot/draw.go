@@ -193,7 +193,8 @@ func (c cells) Plot(area draw.Canvas, _ *plot.Plot) {
 		return
 	}
 	for i, n := range c.cells {
-		if label.Color = color.Black; c.colours.lightness(n) < 0.55 {
+		label.Color = color.Black
+		if c.colours.lightness(n) < 0.55 {
 			label.Color = color.White
 		}
 		if n != blank {

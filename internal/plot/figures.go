@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"nimpass/engine"
-	"nimpass/queries"
 )
 
 const (
@@ -41,21 +40,9 @@ func groupsFigure(s *source) (*Figure, error) {
 	return f, nil
 }
 
-// holdsBoard refuses a dataset whose bounds leave out the board.
-func (s *source) holdsBoard(board engine.Position, need string) error {
-	wider := s.Holding(board)
-	if wider.Bounds() == s.Bounds() {
-		return nil
-	}
-	return &queries.UnanswerableError{Reason: need + ", and this dataset has " + s.Bounds(), Build: wider, Wider: true}
-}
-
 // beside visits the positions that are the fixed heaps and two more, a ≥ b ≥ 0,
 // where the condition holds. It gives them with the value of the expression.
 func (s *source) beside(fixed engine.Position, expression, condition string, visit func(a, b, n int)) error {
-	if err := s.holdsBoard(append(engine.Position{1, 1}, fixed...), "the plot needs room for "+fixed.String()+" and two more heaps"); err != nil {
-		return err
-	}
 	slots := make([]string, len(fixed)+2)
 	for i := range slots {
 		slots[i] = "h" + strconv.Itoa(i+1)

@@ -2,6 +2,7 @@
 package plot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -50,20 +51,35 @@ type source struct {
 	largest int // heap
 }
 
-// Figure gathers the picture's data, or says why the dataset cannot give it.
-func (k Kind) Figure(ctx context.Context, d *schema.Dataset, request Request) (*Figure, error) {
-	bounds := engine.Bounds{Heaps: d.Heaps, MaxHeap: d.MaxHeap, MaxCounters: d.MaxCounters}
-	s := &source{d, request, ctx, request.Rule, min(bounds.Tight().MaxHeap, engine.HeapSizeLimit)}
-	if s.rule == "" {
-		s.rule = queries.DefaultRule(d.Meta)
-	}
+// query is the shipped query that needs the same rows, under the picture's name.
+func (k Kind) query() queries.Query {
 	q, _ := queries.Find(k.needs)
 	q.Name = "the " + k.Name + " plot"
-	if err := q.Check(ctx, d, map[string]string{"rule": s.rule}); err != nil {
+	return q
+}
+
+// room returns the least board that the bounds must hold.
+func (k Kind) room(request Request) engine.Position {
+	board := slices.Repeat(engine.Position{1}, k.heaps)
+	if k.MostFixed > 0 && request.Fixed != nil && len(*request.Fixed) > 0 {
+		board = append(board[:2], *request.Fixed...)
+	}
+	return board
+}
+
+// Datasets is [queries.Query.Datasets] for a picture.
+func (k Kind) Datasets(like schema.Spec, request Request) ([]schema.Spec, error) {
+	return k.query().Datasets(like.Holding(k.room(request)), map[string]string{"rule": request.Rule})
+}
+
+// Figure gathers the picture's data, or says why the dataset cannot give it.
+func (k Kind) Figure(ctx context.Context, d *schema.Dataset, request Request) (*Figure, error) {
+	s := &source{d, request, ctx, cmp.Or(request.Rule, queries.DefaultRule(d.Meta)), min(d.Limits().Tight().MaxHeap, engine.HeapSizeLimit)}
+	if err := k.query().Check(ctx, d, map[string]string{"rule": s.rule}); err != nil {
 		return nil, err
 	}
-	if err := s.holdsBoard(slices.Repeat(engine.Position{1}, k.heaps), fmt.Sprintf("%s needs %d heaps", q.Name, k.heaps)); err != nil {
-		return nil, err
+	if board := k.room(request); !d.Limits().Holds(board) {
+		return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", k.Name, board, d.Bounds())}
 	}
 	f, err := k.figure(s)
 	if err != nil {
@@ -80,7 +96,7 @@ func (s *source) each(query string, n int, visit func(row []int), args ...any) e
 	for i := range into {
 		into[i] = &wide[i]
 	}
-	return s.Query(s.ctx, query, func(rows *sqlx.Rows) error {
+	return s.Read(s.ctx, query, func(rows *sqlx.Rows) error {
 		for rows.Next() {
 			if err := rows.Scan(into...); err != nil {
 				return err

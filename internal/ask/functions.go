@@ -1,4 +1,4 @@
-package shell
+package ask
 
 import (
 	"database/sql/driver"

@@ -1,4 +1,4 @@
-package shell
+package sqltext
 
 import (
 	"database/sql"
@@ -9,13 +9,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Params are the values of a session's named parameters.
 type Params map[string]driver.Value
 
 var (
-	assignment = regexp.MustCompile(`(?s)^\s*[:@$]?(\pL[\pL\d_]*)\s*=(.*)$`)
+	assignment = regexp.MustCompile(`(?s)^\s*[:@$]?([\pL\d_]+)\s*=(.*)$`)
 	decimal    = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 	// A shipped query declares its options so, and copies of one keep the line.
 	optional = regexp.MustCompile(`(?m)^-- option (\w+) \(`)
@@ -46,12 +48,16 @@ func (p Params) Set(text string) error {
 func (p Params) Check(statements []Statement) error {
 	unused := maps.Clone(p)
 	for _, s := range statements {
-		args, err := p.bind(s)
-		if err != nil {
+		if strings.HasPrefix(s.Dot, ".param") {
+			return nil // the rest can be told only as the script runs
+		}
+		if _, _, err := p.Bind(s); err != nil {
 			return err
 		}
-		for _, arg := range args {
-			delete(unused, arg.Name)
+		for _, word := range s.words {
+			if isParameter(word) {
+				delete(unused, word[1:])
+			}
 		}
 	}
 	if len(unused) > 0 {
@@ -60,24 +66,41 @@ func (p Params) Check(statements []Statement) error {
 	return nil
 }
 
-func (p Params) bind(s Statement) (args []sql.NamedArg, err error) {
+func isParameter(word string) bool {
+	return word == "?" || len(word) > 1 && strings.Contains(":@$?", word[:1])
+}
+
+// Go's database/sql takes only names that start with a letter, so others get this before them.
+const letters = "nimpass_"
+
+// Bind returns the statement's SQL and its arguments.
+func (p Params) Bind(s Statement) (query string, args []sql.NamedArg, err error) {
 	mayBeBlank := make(map[string]bool)
 	for _, match := range optional.FindAllStringSubmatch(s.SQL, -1) {
 		mayBeBlank[match[1]] = true
 	}
-	for _, word := range s.words {
-		if !strings.Contains(":@$?", word[:1]) || len(word) == 1 && word != "?" {
-			continue
+	var text strings.Builder
+	for word := range tokens(s.SQL) {
+		if isParameter(word) {
+			name := word[1:]
+			if word[0] == '?' || !assignment.MatchString(name+"=") {
+				return "", nil, fmt.Errorf("the parameter %s has no name: write :name, and give it with -p name=value", word)
+			}
+			value, ok := p[name]
+			if !ok && !mayBeBlank[name] {
+				return "", nil, fmt.Errorf("the parameter %s has no value: give it with -p %s=VALUE (at the prompt, with .param)", word, name)
+			}
+			if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) {
+				name = letters + name
+			}
+			word, args = word[:1]+name, append(args, sql.Named(name, value))
 		}
-		name := word[1:]
-		if word[0] == '?' || !assignment.MatchString(name+"=") {
-			return nil, fmt.Errorf("the parameter %s has no name: write :name, and give it with -p name=value", word)
-		}
-		value, ok := p[name]
-		if !ok && !mayBeBlank[name] {
-			return nil, fmt.Errorf("the parameter %s has no value: give it with -p %s=VALUE (at the prompt, with .param)", word, name)
-		}
-		args = append(args, sql.Named(name, value))
+		text.WriteString(word)
 	}
-	return args, nil
+	return text.String(), args, nil
 }
+
+var renamed = regexp.MustCompile(`([:@$])` + letters + `([\d_])`)
+
+// AsTyped undoes what Bind did to the names in a column's heading.
+func AsTyped(heading string) string { return renamed.ReplaceAllString(heading, "$1$2") }

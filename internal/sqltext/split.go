@@ -1,15 +1,20 @@
-package shell
+// Package sqltext reads a user's SQL as far as is needed to run it well: its
+// statements, its parameters, and the slips that SQLite would let pass.
+package sqltext
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Statement is one statement of a script. The driver runs several at once,
 // but then gives only one result, so they are parted here.
 type Statement struct {
 	SQL   string   // with the comments before it
+	Dot   string   // instead of SQL, a line such as .format csv
 	Line  int      // where its first word stands, from 1
 	words []string // its tokens, less comments, spaces and the closing semicolon
 }
@@ -20,13 +25,25 @@ var token = regexp.MustCompile(`(?s)^(?:--[^\n]*|/\*.*?(?:\*/|$)` +
 	`|'(?:[^']|'')*'?|"(?:[^"]|"")*"?|` + "`(?:[^`]|``)*`?" + `|\[[^\]]*\]?` +
 	`|[:@$?]?(?:[\w$]|[^\x00-\x7f\pZ\p{Cf}])+|.)`)
 
+func tokens(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := ""; text != ""; text = text[len(word):] {
+			word = token.FindString(text)
+			if !yield(word) {
+				return
+			}
+		}
+	}
+}
+
 // Split parts a script into statements. It reports whether the script is
 // complete: nothing is open after the last semicolon.
 func Split(script string) (statements []Statement, complete bool) {
 	var current Statement
 	var sql strings.Builder
 	flush := func() {
-		if current.SQL = sql.String(); len(current.words) > 0 {
+		current.SQL = sql.String()
+		if len(current.words) > 0 {
 			statements = append(statements, current)
 		}
 		current = Statement{}
@@ -35,8 +52,16 @@ func Split(script string) (statements []Statement, complete bool) {
 	complete = true
 	for line := 1; script != ""; {
 		word := token.FindString(script)
+		if word == "." && len(current.words) == 0 {
+			// As in sqlite3, a dot command ends with its line.
+			word, _, _ = strings.Cut(script, "\n")
+			statements = append(statements, Statement{Dot: strings.TrimRight(word, "; \t"), Line: line})
+			script = script[len(word):]
+			sql.Reset()
+			continue
+		}
 		script = script[len(word):]
-		switch first := []rune(word)[0]; {
+		switch first, _ := utf8.DecodeRuneInString(word); {
 		case strings.HasPrefix(word, "--"):
 		case strings.HasPrefix(word, "/*"):
 			complete = len(word) >= 4 && strings.HasSuffix(word, "*/")
@@ -48,7 +73,8 @@ func Split(script string) (statements []Statement, complete bool) {
 			flush()
 			continue
 		default:
-			if current.words = append(current.words, word); len(current.words) == 1 {
+			current.words = append(current.words, word)
+			if len(current.words) == 1 {
 				current.Line = line
 			}
 		}
@@ -65,19 +91,26 @@ func (s Statement) is(i int, keyword string) bool {
 	return i >= 0 && i < len(s.words) && strings.EqualFold(s.words[i], keyword)
 }
 
+// IsPragma reports whether the statement is a PRAGMA.
+func (s Statement) IsPragma() bool { return s.is(0, "pragma") }
+
 // inTrigger reports whether a semicolon here belongs to the body of a trigger.
 func (s Statement) inTrigger() bool {
-	last := len(s.words) - 1
-	trigger := s.is(0, "create") && (s.is(1, "trigger") || s.is(2, "trigger"))
+	first, last := 0, len(s.words)-1
+	for s.is(first, "explain") || s.is(first, "query") || s.is(first, "plan") {
+		first++
+	}
+	trigger := s.is(first, "create") && (s.is(first+1, "trigger") || s.is(first+2, "trigger"))
 	return trigger && (!s.is(last, "end") || !s.is(last-1, ";"))
 }
 
 // OneLine returns the statement without its comments and line breaks, for history.
 func (s Statement) OneLine() string {
+	if s.Dot != "" {
+		return s.Dot
+	}
 	var line strings.Builder
-	for rest := s.SQL; rest != ""; {
-		word := token.FindString(rest)
-		rest = rest[len(word):]
+	for word := range tokens(s.SQL) {
 		if strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*") || word == "\n" || word == "\t" {
 			word = " "
 		}

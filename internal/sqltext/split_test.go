@@ -1,4 +1,4 @@
-package shell
+package sqltext
 
 import (
 	"slices"
@@ -14,8 +14,10 @@ var scripts = map[string][]string{
 	"SELECT 1":                      {"SELECT 1;", "…"},
 	"SELECT 1; /* open; ":           {"SELECT 1;", "…"},
 	"SELECT 'it''s;  --', \"a;\", [b;], `;`;": {"SELECT 'it''s;  --', \"a;\", [b;], `;`;"},
-	"SELECT 'open;":            {"SELECT 'open;;", "…"},
-	"SELECT\u00a0é, '\u00a0';": {"SELECT é, '\u00a0';"},
+	"SELECT 'open;":                             {"SELECT 'open;;", "…"},
+	"SELECT\u00a0é, '\u00a0';":                  {"SELECT é, '\u00a0';"},
+	".headers on\nSELECT p\n.id;\n  .mode csv;": {".headers on", "SELECT p .id;", ".mode csv"},
+	"EXPLAIN QUERY PLAN CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT 1; END;": {"EXPLAIN QUERY PLAN CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT 1; END;"},
 	"CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT CASE 1 WHEN 1 THEN 1 END; END; SELECT 2;": {
 		"CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT CASE 1 WHEN 1 THEN 1 END; END;", "SELECT 2;",
 	},
@@ -44,10 +46,11 @@ func FuzzSplit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		statements, _ := Split(script)
 		for _, s := range statements {
-			if again, _ := Split(s.SQL); len(again) != 1 || !slices.Equal(again[0].words, s.words) {
+			if again, _ := Split(s.SQL); s.Dot == "" && (len(again) != 1 || !slices.Equal(again[0].words, s.words)) {
 				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
 			}
-			_, _ = Params{}.bind(s) // it must not panic
+			_, _, _ = Params{}.Bind(s) // these must not panic
+			_, _ = s.Check(), s.HeapsNotes(nil)
 		}
 	})
 }

@@ -1,9 +1,5 @@
 {{/* The tables of format 1. This is a Go template over Meta. */}}
-CREATE TABLE dataset (
-  -- What this file holds: its game, rules, bounds, size and digest.
-  key   TEXT PRIMARY KEY, -- a bound is here only where it applies
-  value TEXT              -- numbers are in decimal
-) WITHOUT ROWID;
+{{template "dataset"}}
 
 CREATE TABLE rules (
   -- The pass rules: those asked for, those that they lead to, and plain.
@@ -25,12 +21,7 @@ CREATE TABLE rule_steps (
   PRIMARY KEY (rule, kind)
 ) WITHOUT ROWID;
 
-CREATE TABLE queries (
-  -- The queries that nimpass shipped when it built this file.
-  name        TEXT PRIMARY KEY, -- as in nimpass query NAME
-  description TEXT, -- the question that it answers
-  sql         TEXT  -- one SELECT, with its parameters explained at the top
-);
+{{template "queries"}}
 
 CREATE TABLE heap_slots (
   -- The numbers of the columns h1, h2 and so on.

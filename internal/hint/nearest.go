@@ -1,5 +1,4 @@
-// Package suggest finds the name that someone probably meant.
-package suggest
+package hint
 
 import (
 	"strings"
@@ -7,8 +6,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Hint returns " (did you mean NAME?)", or nothing if no name is near.
-func Hint(typed string, names []string) string {
+// Nearest returns " (did you mean NAME?)", or nothing if no name is near.
+func Nearest(typed string, names []string) string {
 	typed = strings.ToLower(typed)
 	if len(typed) > 100 {
 		return ""

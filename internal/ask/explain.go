@@ -1,0 +1,37 @@
+package ask
+
+import (
+	"errors"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
+)
+
+// Explain returns an error as a note. It adds the hints for errors of the engine
+// and of SQLite, which know of none.
+func (f *File) Explain(err error) hint.Note {
+	note := hint.Note{Text: err.Error(), Hints: hint.Of(err)}
+	if note.Hints != nil {
+		return note
+	}
+	if e, ok := errors.AsType[*engine.UnknownError](err); ok {
+		known := strings.Join(e.Known, ", ")
+		if e.Kind == "rule" {
+			known = "plain, permissive, restrictive, nonempty, no_repeat or per_player; for N passes, from 2 to 8, add _N to one of the middle four"
+		}
+		return hint.Note{Text: note.Text + hint.Nearest(e.Name, e.Known), Hints: []hint.Hint{{Advice: known}}}
+	}
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch e.Code() & 0xff {
+		case sqlite3.SQLITE_CORRUPT:
+			note.Hints = []hint.Hint{hint.Run(On(f.Path, hint.Command{"nimpass", "verify"}))}
+		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+			note.Hints = []hint.Hint{hint.Advice("free some disk space, also in the system's temporary folder, where SQLite sorts")}
+		}
+	}
+	return note
+}

@@ -1,0 +1,103 @@
+// Package ask is the one way from a question to its answer. It takes text as it
+// was typed, and returns rows with the notes that say how far they hold. The
+// command line, the prompt and the browser only present those.
+package ask
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"nimpass/internal/hint"
+	"nimpass/internal/output"
+	"nimpass/schema"
+)
+
+// DefaultPath is the file that is meant when none is named.
+const DefaultPath = "nimpass.db"
+
+// A File is the file at a path. It is opened by the first question.
+type File struct {
+	Path string
+	open *schema.File
+}
+
+// Show takes the rows of an answer. It need not read them all.
+type Show func(output.Rows) error
+
+// Open returns the open file, or says why there is none and what to try.
+func (f *File) Open(ctx context.Context) (*schema.File, error) {
+	if f.open != nil {
+		return f.open, nil
+	}
+	open, err := schema.OpenFile(ctx, f.Path)
+	if err != nil {
+		return nil, f.cannotOpen(err)
+	}
+	f.open = open
+	return open, nil
+}
+
+// Dataset is Open for what only a dataset can do.
+func (f *File) Dataset(ctx context.Context) (*schema.Dataset, error) {
+	open, err := f.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m, _ := open.About.(schema.Meta)
+	return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
+}
+
+// Close releases the file, if it was opened.
+func (f *File) Close() error {
+	if f.open == nil {
+		return nil
+	}
+	return f.open.Close()
+}
+
+// errNoFile marks a file that does not exist.
+var errNoFile = errors.New("the file does not exist")
+
+var otherFile = hint.Advice("name another file with -d")
+
+func (f *File) cannotOpen(err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return hint.With(fmt.Errorf("there is no dataset at %s: %w", f.Path, errNoFile), offer(f.Path, nil, DefaultSpec()), otherFile)
+	case hint.Of(err) != nil, errors.Is(err, context.Canceled):
+		return err
+	}
+	return hint.With(err, hint.Advice("check the name after -d, or get the file again"))
+}
+
+// On returns the command as it is typed for the file at path.
+func On(path string, command hint.Command) hint.Command {
+	if path == DefaultPath {
+		return command
+	}
+	return command.With("-d", path)
+}
+
+// Info lists what the file says about itself, and the command that remakes it.
+func (f *File) Info(ctx context.Context) (output.Rows, error) {
+	open, err := f.Open(ctx)
+	if err != nil {
+		return output.Rows{}, err
+	}
+	entries := open.About.Entries()
+	entries["command"] = open.About.Command()
+	if m, ok := open.About.(schema.Meta); ok {
+		entries["stored_rules"], entries["bounds"] = strings.Join(m.RuleNames(), ","), m.Bounds()
+	}
+	var rows [][]output.Cell
+	for key := range strings.FieldsSeq(`game rules stored_rules bounds heaps max_heap max_counters max_value
+		positions moves moves_as format_version tool_version digest command`) {
+		if value, ok := entries[key]; ok {
+			rows = append(rows, []output.Cell{output.Text(key), output.Text(value)})
+		}
+	}
+	return output.List([]string{"key", "value"}, rows), nil
+}

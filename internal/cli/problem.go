@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"nimpass/build"
+	"nimpass/engine"
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
+	"nimpass/internal/input"
+)
+
+const aboutGames = `Games: nim, half, subtract:2,12,14, octal:0.77, kayles, dawsons-kayles, dawsons-chess
+`
+
+const aboutRules = `Rules: plain, permissive, restrictive, nonempty, no_repeat, per_player,
+       and permissive_N, restrictive_N, nonempty_N, no_repeat_N for N passes (2 to 8)
+`
+
+func gameFlag(flags *pflag.FlagSet, into *engine.Game) {
+	flags.Func("game", "the `GAME` (default nim)", func(text string) (err error) {
+		*into, err = engine.ParseGame(text)
+		return err
+	})
+}
+
+func rulesFlag(flags *pflag.FlagSet, into *[]string, defaults string) {
+	flags.Func("rules", "the pass `RULES`, with commas (default "+defaults+")", func(text string) error {
+		names := strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(text))
+		if len(names) == 0 {
+			return errors.New("no rule is named")
+		}
+		for _, name := range names {
+			rule, err := engine.ParseRule(name)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(*into, rule.Name) {
+				*into = append(*into, rule.Name)
+			}
+		}
+		return nil
+	})
+}
+
+// atLeastOne reads a flag that 0 would make pointless.
+func atLeastOne(into *int) func(string) error {
+	return func(text string) (err error) {
+		*into, err = input.Number(text)
+		if err == nil && *into == 0 {
+			return errors.New("it must be at least 1")
+		}
+		return err
+	}
+}
+
+// problemFlags are the flags that say what to solve.
+type problemFlags struct{ engine.Problem }
+
+func (p *problemFlags) declare(flags *pflag.FlagSet) {
+	gameFlag(flags, &p.Game)
+	rulesFlag(flags, &p.Rules, "restrictive,permissive")
+	flags.Func("heaps", "at most `K` heaps (default 3)", atLeastOne(&p.Bounds.Heaps))
+	flags.Func("max-heap", "at most `N` counters in a heap (default 7)", atLeastOne(&p.Bounds.MaxHeap))
+	flags.Func("max-counters", "at most `N` counters in all; the two defaults above then lapse", atLeastOne(&p.Bounds.MaxCounters))
+	flags.Func("max-value", "keep only positions worth at most `V` under one rule (default restrictive); 0 keeps the losses", func(text string) (err error) {
+		p.Partial = true
+		p.MaxValue, err = input.Value(text)
+		return err
+	})
+}
+
+// problem fills in the defaults.
+func (p problemFlags) problem() engine.Problem {
+	defaults := ask.DefaultSpec()
+	p.Game = cmp.Or(p.Game, engine.Nim())
+	if b := &p.Bounds; b.MaxCounters == 0 {
+		b.Heaps, b.MaxHeap = cmp.Or(b.Heaps, defaults.Heaps), cmp.Or(b.MaxHeap, defaults.MaxHeap)
+	}
+	if p.Rules == nil && p.Partial {
+		p.Rules = defaults.Rules[:1]
+	} else if p.Rules == nil {
+		p.Rules = defaults.Rules
+	}
+	return p.Problem
+}
+
+// A planner sizes the work on a problem.
+type planner func(engine.Problem) (build.Cost, error)
+
+// plan sizes the problem. A refusal suggests the same line with the nearest bounds
+// that are accepted, as a command made by finish.
+func (p problemFlags) plan(typed line, size planner, finish func(line) hint.Command) (build.Cost, error) {
+	cost, err := size(p.problem())
+	if err == nil {
+		return cost, nil
+	}
+	if wrong := p.problem().Check(); wrong != nil && !errors.Is(wrong, engine.ErrTooLarge) {
+		err = hint.Usage(err)
+	}
+	mended, remark := p, ""
+	if p.problem().Game.Splits() {
+		const someCounters = 20
+		mended.Bounds.Heaps, mended.Bounds.MaxCounters = 0, cmp.Or(p.Bounds.MaxCounters, max(p.Bounds.MaxHeap, someCounters))
+	}
+	if b := &mended.Bounds; mended.problem().Bounds.Tight().Heaps > engine.HeapCountLimit && b.Heaps == 0 {
+		b.MaxCounters = engine.HeapCountLimit
+	} else {
+		b.Heaps = min(b.Heaps, engine.HeapCountLimit)
+	}
+	cost, refusal := size(mended.problem())
+	if e, ok := errors.AsType[*build.TooLargeError](refusal); ok && e.Fits.Game == "" {
+		return cost, hint.With(err, hint.Hint{Remark: "No bounds would fit."})
+	} else if ok {
+		mended.Bounds, remark = e.Fits.Limits(), "That is about the most that would fit. "
+		cost, refusal = size(mended.problem())
+	}
+	if refusal != nil {
+		return cost, err
+	}
+	typed = typed.without("heaps", "max-heap", "max-counters")
+	for i, bound := range []int{mended.Bounds.Heaps, mended.Bounds.MaxHeap, mended.Bounds.MaxCounters} {
+		if bound > 0 {
+			typed = typed.with([]string{"heaps", "max-heap", "max-counters"}[i], strconv.Itoa(bound))
+		}
+	}
+	return cost, hint.With(err, hint.Hint{Commands: []hint.Command{finish(typed)}, Remark: strings.TrimSpace(remark + ask.CostRemark(cost))})
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"nimpass/internal/hint"
+	"nimpass/internal/output"
+	"nimpass/internal/sqltext"
+)
+
+// A shell runs SQL and dot commands, from a script or from the prompt.
+type shell struct {
+	*session
+	params sqltext.Params
+}
+
+const shellHelp = `SQL ends with a semicolon, and may take several lines. Tab completes names.
+Ctrl-C stops a query or drops what you typed. Ctrl-D leaves.
+
+.tables               list the tables and views
+.schema [NAME]        show their definitions, with notes on each column
+.query                list the shipped queries
+.query NAME [ARG...]  run one, with the flags of nimpass query
+.format FORMAT        print in that format from now on
+.headers on|off       print the names of the columns, or leave them out
+.param NAME=VALUE     give a value to :NAME
+.help                 show this
+.quit                 leave
+`
+
+var dotCommands = []string{".tables", ".schema", ".query", ".format", ".headers", ".param", ".help", ".quit"}
+
+var errQuit = errors.New("quit")
+
+// run stops at the first error.
+func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
+	for _, statement := range statements {
+		var notes []hint.Note
+		var err error
+		if statement.Dot != "" {
+			err = sh.dotCommand(ctx, statement.Dot)
+		} else {
+			notes, err = sh.file.SQL(ctx, statement, sh.params, sh.show)
+		}
+		sh.tell(notes...)
+		if err != nil && len(statements) > 1 {
+			return fmt.Errorf("the statement at line %d: %w", statement.Line, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	// quotedWord is a word of a dot command. Quotes keep spaces in it.
+	quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+	// setParameter is the form of .param in sqlite3.
+	setParameter = regexp.MustCompile(`^set\s+([^\s=]+)\s+(?:"(.*)"|([^=].*))$`)
+)
+
+// dotCommand also knows the names that sqlite3 has for the same things.
+func (sh shell) dotCommand(ctx context.Context, text string) error {
+	name := strings.Fields(text)[0]
+	rest := strings.TrimSpace(strings.TrimPrefix(text, name))
+	switch strings.ToLower(name) {
+	case ".quit", ".exit", ".q":
+		return errQuit
+	case ".help":
+		return sh.print(shellHelp)
+	case ".tables":
+		return sh.print(output.SafeLines(strings.Join(sh.file.Names(ctx, "table"), "\n")) + "\n")
+	case ".schema":
+		definitions, err := sh.file.Definitions(ctx, rest)
+		if err != nil {
+			return err
+		}
+		return sh.print(output.SafeLines(strings.Join(definitions, "\n\n")) + "\n")
+	case ".format":
+		return sh.setFormat(rest)
+	case ".mode":
+		return sh.setFormat(strings.NewReplacer("column", "table", "box", "table", "tabs", "tsv").Replace(rest))
+	case ".headers", ".header":
+		rest = strings.ToLower(rest)
+		if rest != "on" && rest != "off" {
+			return fmt.Errorf("%s takes on or off", name)
+		}
+		sh.printer.NoHeader = rest == "off"
+		return nil
+	case ".param", ".parameter":
+		return sh.params.Set(setParameter.ReplaceAllString(rest, "$1=$2$3"))
+	case ".query", ".queries":
+		words := []string{"query"}
+		for _, match := range quotedWord.FindAllStringSubmatch(rest, -1) {
+			words = append(words, match[1]+match[2]+match[3])
+		}
+		if note, status := sh.execute(ctx, words); status != 0 {
+			return hint.With(errors.New(note.Text), note.Hints...)
+		}
+		return nil
+	}
+	return hint.With(fmt.Errorf("nimpass has no command %s%s", name, hint.Nearest(name, dotCommands)), hint.Advice("%s", strings.Join(dotCommands, ", ")))
+}

@@ -1,0 +1,94 @@
+package sqltext
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"nimpass/internal/hint"
+	"nimpass/internal/input"
+)
+
+// typographic reports whether r is a dash, quote or operator as a word processor
+// sets it. SQLite takes it for a letter, so "x −1" is x under the name −1.
+func typographic(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.In(r, unicode.Dash, unicode.Quotation_Mark, unicode.Sm) || strings.ContainsRune("′″´ʼ", r))
+}
+
+// Check reports a typographic sign outside strings and comments.
+func (s Statement) Check() error {
+	for _, word := range s.words {
+		signs := typographic
+		if closing := strings.Index("'\"`[", word[:1]); closing >= 0 {
+			if len(word) > 1 && word[len(word)-1] == "'\"`]"[closing] {
+				continue
+			}
+			// A quotation that never ends may have been closed with a typographic quote.
+			signs = func(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Quotation_Mark, r) }
+		}
+		for _, r := range word {
+			if signs(r) {
+				return hint.With(fmt.Errorf("%s has the typographic sign %c (%[2]U), which SQL does not know", word, r),
+					hint.Advice(`the plain signs of the keyboard, such as - and ' and "`))
+			}
+		}
+	}
+	return nil
+}
+
+var (
+	heapsColumn = regexp.MustCompile(`(?i)^(?:(?:to_)?heaps|heaps_[ab])$`)
+	// A comparison is matched on a statement's shape, which has a letter for each
+	// word: h for a column of heaps, v for a value, n for a name, I, N and L
+	// for IS, NOT and IN, and signs as they are.
+	comparison = regexp.MustCompile(`h(?:==?|!=|<>|IN?)(v(?:\+v)*)|hN?L\(([v+,]+)\)|(v(?:\+v)*)(?:==?|!=|<>)(?:n\.)?h`)
+	operand    = regexp.MustCompile(`v(?:\+v)*`)
+)
+
+// HeapsNotes finds heaps that are compared with what is no stored position, such
+// as 1+2, which is 3, or '2+1', which equals nothing.
+func (s Statement) HeapsNotes(params Params) (notes []hint.Note) {
+	var shape strings.Builder
+	for _, word := range s.words {
+		shape.WriteByte(shapeOf(word))
+	}
+	for _, match := range comparison.FindAllStringSubmatchIndex(shape.String(), -1) {
+		start, end := max(match[2], match[4], match[6]), max(match[3], match[5], match[7])
+		for _, span := range operand.FindAllStringIndex(shape.String()[start:end], -1) {
+			words := s.words[start+span[0] : start+span[1]]
+			typed := strings.Join(words, "")
+			text := unquote(typed)
+			if isParameter(typed) {
+				text = fmt.Sprint(params[typed[1:]])
+			}
+			board, err := input.Position(text)
+			switch {
+			case err != nil:
+			case len(words) > 1:
+				notes = append(notes, hint.Notef("Note: SQL adds up %s to %d. The position is written in quotes: '%s'.", typed, board.Counters(), board))
+			case board.String() != text:
+				notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That one is written '%s'.", text, board))
+			}
+		}
+	}
+	return notes
+}
+
+func shapeOf(word string) byte {
+	switch lower := strings.ToLower(word); {
+	case word[0] == '\'', word[0] >= '0' && word[0] <= '9', isParameter(word):
+		return 'v'
+	case heapsColumn.MatchString(unquote(word)):
+		return 'h'
+	case lower == "is":
+		return 'I'
+	case lower == "not":
+		return 'N'
+	case lower == "in":
+		return 'L'
+	case len(word) == 1 && !unicode.IsLetter(rune(word[0])):
+		return word[0]
+	}
+	return 'n'
+}

@@ -1,0 +1,18 @@
+{{/* The tables that every format has. These are Go templates. */}}
+
+{{define "dataset" -}}
+CREATE TABLE dataset (
+  -- What this file holds: its game, rules, bounds, size and digest.
+  key   TEXT PRIMARY KEY, -- a bound is here only where it applies
+  value TEXT              -- numbers are in decimal
+) WITHOUT ROWID;
+{{- end}}
+
+{{define "queries" -}}
+CREATE TABLE queries (
+  -- The queries that nimpass shipped when it built this file.
+  name        TEXT PRIMARY KEY, -- as in nimpass query NAME
+  description TEXT, -- the question that it answers
+  sql         TEXT  -- one SELECT, with its parameters explained at the top
+);
+{{- end}}

@@ -1,0 +1,88 @@
+// Package schema is the nimpass file formats: their tables, their versions, and
+// a safe way to open a file that someone else built.
+package schema
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+)
+
+// The marks in a file's SQLite header.
+const (
+	ApplicationID = 0x4e696d50 // "NimP"
+	Version       = 1          // the format of a dataset, stored as user_version
+)
+
+// A Description is what a file says about itself. Its type is its format: [Meta]
+// for a dataset.
+type Description interface {
+	// Format returns the number that is stored as user_version.
+	Format() int
+	// Objects returns the schema: tables, then views, then indexes.
+	Objects() ([]Object, error)
+	// Entries returns the rows of the dataset table.
+	Entries() map[string]string
+	// Command returns the command line that makes the file.
+	Command() string
+	// Summary puts the file in one line.
+	Summary() string
+
+	kind() string // "dataset"
+}
+
+// A reader reads the description of a file of one format. It may run no SQL on a
+// table before it has found it unchanged.
+type reader func(ctx context.Context, c *connection, stored catalogue, entries map[string]string) (Description, error)
+
+// formats has a reader for each format, from 1.
+var formats = []reader{readMeta}
+
+// changed marks what someone did to a file with SQL, as against damage to its bytes.
+type changed struct{ error }
+
+func changedf(format string, args ...any) error { return changed{fmt.Errorf(format, args...)} }
+
+// entryReader reads the dataset table, and keeps the first fault. Whatever it
+// accepts is safe to put in SQL, in a command line and on a terminal.
+type entryReader struct {
+	entries map[string]string
+	err     error
+}
+
+func (r *entryReader) text(key, pattern string) string {
+	r.check(key, regexp.MustCompile(`^(?:`+pattern+`)$`).MatchString(r.entries[key]))
+	return r.entries[key]
+}
+
+func (r *entryReader) check(key string, right bool) {
+	value, ok := r.entries[key]
+	switch {
+	case r.err != nil:
+	case !ok:
+		r.err = changedf("the dataset table has no %s", key)
+	case !right:
+		r.err = changedf("the dataset table gives %s as %.70q", key, value)
+	}
+}
+
+func (r *entryReader) number(key string) int64 {
+	n, _ := strconv.ParseInt(r.text(key, `\d{1,19}`), 10, 64) // a failure shows in matches
+	return n
+}
+
+func (r *entryReader) provenance() (digest, toolVersion string) {
+	return r.text("digest", `[0-9a-f]{64}`), r.text("tool_version", `[\w.+-]{1,64}`)
+}
+
+// matches returns the first fault, given that what was read must be written the same again.
+func (r *entryReader) matches(about Description) error {
+	want := about.Entries()
+	for _, key := range slices.Sorted(maps.Keys(want)) {
+		r.check(key, r.entries[key] == want[key])
+	}
+	return r.err
+}
