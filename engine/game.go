@@ -16,7 +16,12 @@ type Game interface {
 	// two heaps, either of which may be empty, both smaller than it and together
 	// no larger.
 	leaves(heap int, leave func(a, b int))
+	// mostTaken returns the most counters that a move can take, or unbounded. In a
+	// game with a bound, larger heaps all allow the same kinds of move.
+	mostTaken() int
 }
+
+const unbounded = -1
 
 // ParseGame reads a game as people type it: nim, half, subtract:2,12,14,
 // octal:0.77, a bare code such as .77, or a name such as Dawson's Kayles.

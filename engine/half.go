@@ -14,6 +14,8 @@ func parseHalf(text string) (Game, error) {
 func (half) String() string { return "half" }
 func (half) Splits() bool   { return false }
 
+func (half) mostTaken() int { return unbounded }
+
 func (half) leaves(heap int, leave func(a, b int)) {
 	for take := 1; take <= heap/2; take++ {
 		leave(heap-take, 0)

@@ -15,6 +15,8 @@ func parseNim(text string) (Game, error) {
 func (nim) String() string { return "nim" }
 func (nim) Splits() bool   { return false }
 
+func (nim) mostTaken() int { return unbounded }
+
 func (nim) leaves(heap int, leave func(a, b int)) {
 	for rest := range heap {
 		leave(rest, 0)

@@ -62,6 +62,8 @@ func (o octal) String() string {
 
 func (o octal) Splits() bool { return strings.ContainsAny(string(o), "4567") }
 
+func (o octal) mostTaken() int { return len(o) - 1 }
+
 func (o octal) leaves(heap int, leave func(a, b int)) {
 	for take := range min(len(o), heap+1) {
 		digit, rest := o[take]-'0', heap-take

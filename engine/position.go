@@ -2,7 +2,11 @@
 // games, rules and the solvers that find Grundy values. It does no I/O.
 package engine
 
-import "strconv"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+)
 
 // A Position is a multiset of non-empty heaps, in ascending order.
 type Position []int
@@ -26,6 +30,11 @@ func (p Position) Counters() int {
 		sum += heap
 	}
 	return sum
+}
+
+// compare orders positions smallest first.
+func (p Position) compare(q Position) int {
+	return cmp.Or(p.Counters()-q.Counters(), len(p)-len(q), slices.Compare(p, q))
 }
 
 // repeats reports whether heap i is as large as the one before it, and so

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Legality says when a rule allows the pass.
@@ -39,7 +40,9 @@ const Plain = "plain"
 const mostPasses = 8
 
 // catalogue lists every rule. Datasets store these rows, so they never change.
-func catalogue() []Rule {
+var catalogue = sync.OnceValue(listRules)
+
+func listRules() []Rule {
 	rules := []Rule{{Plain, Plain, "", Never, true, "No pass, or every pass is spent."}}
 	for _, family := range []struct {
 		name  string

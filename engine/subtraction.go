@@ -65,6 +65,10 @@ func (s subtraction) String() string {
 
 func (subtraction) Splits() bool { return false }
 
+func (s subtraction) mostTaken() int {
+	return int(binary.LittleEndian.Uint32([]byte(s[len(s)-4:])))
+}
+
 func (s subtraction) leaves(heap int, leave func(a, b int)) {
 	for amount := range s.amounts {
 		if amount > heap {

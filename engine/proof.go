@@ -1,0 +1,287 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Prove checks every claim of the chart, and returns the first that fails. It
+// does no search, and trusts nothing but the moves of the game. The steps are
+// those of the proof in docs/atlas.md.
+func (c Chart) Prove(ctx context.Context) error {
+	if err := (Budget{1, 0, 1}).Check(c.Rule); err != nil {
+		return err
+	}
+	rule, _ := ParseRule(c.Rule)
+	p := proof{Chart: c, ctx: ctx, legal: rule.PassLegal}
+	steps := []func() error{p.shape, p.singleHeaps, p.periods}
+	if len(c.Classes) > 0 {
+		steps = []func() error{p.shape, p.singleHeaps, p.monoid, p.smallestBoards, p.mexRule, p.noMerge, p.periods}
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+type proof struct {
+	Chart
+	ctx   context.Context
+	legal Legality
+}
+
+func (p proof) value(class int) int { return p.Classes[class].Value }
+
+// shape makes sure that the later steps speak of things that exist.
+func (p proof) shape() error {
+	n := len(p.Classes)
+	outside := func(classes []int) bool {
+		return slices.ContainsFunc(classes, func(class int) bool { return class < 0 || class >= n })
+	}
+	values := len(p.Plain)
+	if p.Game.Splits() {
+		values = max(1, len(p.HeapClasses))
+	}
+	switch {
+	case len(p.Plain) == 0 || len(p.HeapClasses) > len(p.Plain) || (n == 0) != (len(p.HeapClasses) == 0):
+		return errors.New("the single heaps do not go as far as the classes")
+	case len(p.Values) != values:
+		return fmt.Errorf("%d single heaps have a value, and %d should", len(p.Values), values)
+	case len(p.Sums) != n || slices.ContainsFunc(p.Sums, func(row []int) bool { return len(row) != n }):
+		return errors.New("not every two classes have a sum")
+	case outside(p.HeapClasses) || slices.ContainsFunc(p.Sums, outside):
+		return errors.New("a heap or a sum is in a class that does not exist")
+	case slices.ContainsFunc(p.Classes, func(c Class) bool { return c.Value < 0 || c.Value > n || c.Plain < 0 || c.Plain >= n }):
+		return errors.New("a class has a value that so few classes cannot give")
+	case (p.Stopped == "") != (p.ClassPeriod != Period{}):
+		return errors.New("a game is solved exactly when the classes of its heaps have a period")
+	}
+	return nil
+}
+
+// singleHeaps checks each heap against its options, by Sprague and Grundy, and against its class.
+func (p proof) singleHeaps() error {
+	var plains, values valueSet
+	splits := p.Game.Splits()
+	for heap := 0; heap < len(p.Plain) && p.ctx.Err() == nil; heap++ {
+		hasMove := false
+		if heap > 0 {
+			p.Game.leaves(heap, func(a, b int) {
+				hasMove = true
+				plains.add(p.Plain[a] ^ p.Plain[b])
+				if !splits {
+					values.add(p.Values[a])
+				}
+			})
+		}
+		if want := plains.takeMex(); p.Plain[heap] != want {
+			return fmt.Errorf("heap %d has the plain value %d, but the mex rule gives %d", heap, p.Plain[heap], want)
+		}
+		if p.legal.allows(hasMove, heap > 0) {
+			values.add(p.Plain[heap])
+		}
+		if want := values.takeMex(); (!splits || heap == 0) && p.Values[heap] != want {
+			return fmt.Errorf("heap %d has the value %d, but the mex rule gives %d", heap, p.Values[heap], want)
+		}
+	}
+	for heap, class := range p.HeapClasses {
+		if p.value(class) != p.Values[heap] || p.Classes[class].Plain != p.Plain[heap] || heap == 0 && class != 0 {
+			return fmt.Errorf("heap %d does not have the values of its class %d", heap, class)
+		}
+	}
+	return p.ctx.Err()
+}
+
+// monoid checks that addition is commutative, has 0 as its identity and XORs the
+// plain values. Every class is a sum of heaps (see smallestBoards), so for
+// associativity it is enough that the third term be a heap.
+func (p proof) monoid() error {
+	heaps := slices.Compact(slices.Sorted(slices.Values(p.HeapClasses)))
+	for a, row := range p.Sums {
+		if row[0] != a {
+			return fmt.Errorf("class 0 is no identity: %d + 0 is %d", a, row[0])
+		}
+		for b, sum := range row {
+			if sum != p.Sums[b][a] {
+				return fmt.Errorf("the sum of the classes %d and %d depends on their order", a, b)
+			}
+			if p.Classes[sum].Plain != p.Classes[a].Plain^p.Classes[b].Plain {
+				return fmt.Errorf("the plain values of the classes %d and %d do not XOR to that of their sum", a, b)
+			}
+			for _, h := range heaps {
+				if p.Sums[sum][h] != row[p.Sums[b][h]] {
+					return fmt.Errorf("the sum of the classes %d, %d and %d is not associative", a, b, h)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// smallestBoards checks that each listed board is in its class, and that no
+// listed board and one more heap is smaller than the board listed for that sum.
+// Adding a heap keeps the order of boards, so by induction no board at all is.
+func (p proof) smallestBoards() error {
+	for class, c := range p.Classes {
+		sum := 0
+		for _, heap := range c.Smallest {
+			if heap < 1 || heap >= len(p.HeapClasses) {
+				return fmt.Errorf("the board %s of class %d is beyond the reach", c.Smallest, class)
+			}
+			sum = p.Sums[sum][p.HeapClasses[heap]]
+		}
+		if sum != class || !slices.IsSorted(c.Smallest) {
+			return fmt.Errorf("the board %s is not in class %d", c.Smallest, class)
+		}
+		if class == 0 && len(c.Smallest) > 0 || class > 0 && p.Classes[class-1].Smallest.compare(c.Smallest) >= 0 {
+			return fmt.Errorf("class %d is not numbered smallest first", class)
+		}
+	}
+	tried := newSet(len(p.Classes)) // a later heap of the same class gives only larger boards
+	for heap, h := range p.HeapClasses {
+		for class := 0; class < len(p.Classes) && !tried.has(h); class++ {
+			board, sum := slices.Clone(p.Classes[class].Smallest).with(heap), p.Sums[class][h]
+			if board.compare(p.Classes[sum].Smallest) < 0 {
+				return fmt.Errorf("%s is in class %d, and is smaller than %s", board, sum, p.Classes[sum].Smallest)
+			}
+		}
+		tried.add(h)
+	}
+	return nil
+}
+
+// mexRule checks that the value of every non-empty board is the mex of its options.
+//
+// First, no move keeps the value, whatever stands beside the heap. Then a board
+// obeys the rule if another of its class does that has only some of its options,
+// provided that both have a move or neither. So the boards are built up heap by
+// heap, and one is dropped as soon as another vouches for it.
+func (p proof) mexRule() error {
+	n := len(p.Classes)
+	kept, compared := make([][]set, n), newSet(n*n)
+	vouched := func(b pair) bool {
+		return slices.ContainsFunc(kept[b.class], func(fewer set) bool { return vouches(fewer, b.options) })
+	}
+	for size := 1; size < len(p.HeapClasses) && p.ctx.Err() == nil; size++ {
+		heap := pair{p.HeapClasses[size], newSet(n)}
+		p.Game.leaves(size, func(a, b int) { heap.options.add(p.Sums[p.HeapClasses[a]][p.HeapClasses[b]]) })
+		for option := range heap.options.members {
+			for company := 0; company < n && !compared.has(heap.class*n+option); company++ {
+				if p.value(p.Sums[heap.class][company]) == p.value(p.Sums[option][company]) {
+					return fmt.Errorf("beside class %d, a move in heap %d keeps the value", company, size)
+				}
+			}
+			compared.add(heap.class*n + option)
+		}
+		if vouched(heap) {
+			continue
+		}
+		boards := []pair{heap}
+		for class, sets := range kept {
+			for _, options := range sets {
+				boards = append(boards, p.beside(pair{class, options}, heap))
+			}
+		}
+		for ; len(boards) > 0 && p.ctx.Err() == nil; boards = boards[1:] {
+			b := boards[0]
+			if vouched(b) {
+				continue
+			}
+			if want := p.mex(b); p.value(b.class) != want {
+				return fmt.Errorf("a board of class %d with a heap of %d has the value %d, but the mex rule gives %d", b.class, size, p.value(b.class), want)
+			}
+			kept[b.class] = append(slices.DeleteFunc(kept[b.class], func(more set) bool { return vouches(b.options, more) }), b.options)
+			boards = append(boards, p.beside(b, heap))
+		}
+	}
+	return p.ctx.Err()
+}
+
+func vouches(fewer, more set) bool {
+	return fewer.within(more) && (fewer.count() > 0 || more.count() == 0)
+}
+
+// beside is (x, E) + (y, F) = (x + y, (x + F) ∪ (y + E)).
+func (p proof) beside(x, y pair) pair {
+	sum := pair{p.Sums[x.class][y.class], newSet(len(p.Classes))}
+	for _, sides := range [][2]pair{{x, y}, {y, x}} {
+		for option := range sides[0].options.members {
+			sum.options.add(p.Sums[sides[1].class][option])
+		}
+	}
+	return sum
+}
+
+// mex is that of a non-empty board. Its pass leads to the plain game.
+func (p proof) mex(b pair) int {
+	var seen valueSet
+	for option := range b.options.members {
+		seen.add(p.value(option))
+	}
+	if p.legal.allows(b.options.count() > 0, true) {
+		seen.add(p.Classes[b.class].Plain)
+	}
+	return seen.takeMex()
+}
+
+// noMerge checks that any two classes differ in plain value, or in value beside some third.
+func (p proof) noMerge() error {
+	for a := range p.Classes {
+		for b := range a {
+			if p.Classes[a].Plain == p.Classes[b].Plain && slices.EqualFunc(p.Sums[a], p.Sums[b], func(x, y int) bool { return p.value(x) == p.value(y) }) {
+				return fmt.Errorf("nothing tells the classes %d and %d apart", b, a)
+			}
+		}
+	}
+	return nil
+}
+
+// periods checks that each period is borne out by the terms that its theorem asks for, and is the least.
+func (p proof) periods() error {
+	k := p.Game.mostTaken()
+	splitting := func(q Period) int { return 2*max(q.Start, 1) + 2*q.Length + k } // Guy and Smith
+	single := func(q Period) int { return max(q.Start, 1) + q.Length + k }        // k terms fix the next
+	// The values repeat because the classes do, or because they do together with the plain values.
+	plainTerms, cause, causeTerms := splitting(p.PlainPeriod), p.ClassPeriod, splitting(p.ClassPeriod)
+	if !p.Game.Splits() {
+		cause = p.PlainPeriod.joint(p.ValuePeriod)
+		plainTerms, causeTerms = single(p.PlainPeriod), single(cause)
+	}
+	for _, claim := range []struct {
+		of     string
+		period Period
+		terms  []int
+		needed int
+		caused bool
+	}{
+		{"plain values", p.PlainPeriod, p.Plain, plainTerms, true},
+		{"classes", p.ClassPeriod, p.HeapClasses, splitting(p.ClassPeriod), true},
+		{"values", p.ValuePeriod, p.Values, causeTerms, cause.Length > 0 && p.ValuePeriod.joint(cause) == cause},
+	} {
+		q, terms := claim.period, claim.terms
+		holds := func(start, length int) bool {
+			return slices.Equal(terms[start:len(terms)-length], terms[start+length:])
+		}
+		switch {
+		case q == Period{}:
+			continue
+		case q.Start < 0 || q.Length < 1 || q.Start > len(terms) || q.Length > len(terms)-q.Start || !holds(q.Start, q.Length):
+			return fmt.Errorf("the %s do not have period %d from heap %d", claim.of, q.Length, q.Start)
+		case k == unbounded || claim.needed > len(terms) || !claim.caused:
+			return fmt.Errorf("%d heaps do not prove that the %s have period %d", len(terms), claim.of, q.Length)
+		case q.Start > 0 && holds(q.Start-1, q.Length):
+			return fmt.Errorf("the %s have period %d before heap %d", claim.of, q.Length, q.Start)
+		}
+		// The least period divides any other.
+		for length := 1; length < q.Length; length++ {
+			if q.Length%length == 0 && holds(q.Start, length) {
+				return fmt.Errorf("the %s have period %d, which is less than %d", claim.of, length, q.Length)
+			}
+		}
+	}
+	return nil
+}
