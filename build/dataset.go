@@ -3,6 +3,8 @@ package build
 import (
 	"context"
 	"fmt"
+	"math"
+	"os"
 
 	"nimpass/engine"
 	"nimpass/queries"
@@ -113,27 +115,33 @@ func (l layout) solve(ctx context.Context, progress engine.Progress, visit func(
 	return summary{checker.rows, digest.sum()}, checker.count()
 }
 
-// claimedLayout returns what a dataset of that many bytes should hold. An error
-// marked impossible means that no dataset can be as it claims.
-func claimedLayout(m schema.Meta, bytes int64) (layout, error) {
+// claimedLayout returns what the dataset at path should hold, if what it claims is possible.
+func claimedLayout(m schema.Meta, path string) (layout, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return layout{}, err
+	}
 	problem, err := m.Problem()
 	if err != nil {
-		return layout{}, impossible{err}
+		return layout{}, impossible{"dataset: " + err.Error()}
 	}
 	l, err := newLayout(problem)
 	if err == nil && l.weights == nil {
 		err = errIDs
 	}
 	if err != nil {
-		return layout{}, impossible{fmt.Errorf("no dataset has these bounds: %w", err)}
+		return layout{}, impossible{"dataset: no dataset has these bounds: " + err.Error()}
 	}
 	// No row is as short as a byte, so this spares solving what cannot be there.
 	least := l.estimate.Positions
 	if problem.Partial {
 		least = float64(problem.Bounds.Tight().MaxHeap)
 	}
-	if least > float64(bytes) {
-		return layout{}, impossible{fmt.Errorf("its bounds (%s) give more rows than the file has bytes", m.Bounds())}
+	if least > float64(info.Size()) {
+		return layout{}, impossible{fmt.Sprintf("dataset: its bounds (%s) give more rows than the file has bytes", m.Bounds())}
+	}
+	if _, err := l.admit(room{math.Inf(1), freeMemory()}); err != nil {
+		return layout{}, fmt.Errorf("cannot solve %s afresh: %w", m.Bounds(), err)
 	}
 	// These two may differ between releases.
 	l.meta.ToolVersion = m.ToolVersion

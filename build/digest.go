@@ -2,6 +2,7 @@ package build
 
 import (
 	"crypto/sha256"
+	"database/sql/driver"
 	"encoding/hex"
 	"hash"
 	"strconv"
@@ -9,25 +10,62 @@ import (
 	"nimpass/engine"
 )
 
-// A digest is the SHA-256 of the text that docs/trust.md defines. People cite
-// it, so that text never changes.
-type digest struct {
-	rules []engine.Rule
-	order []int
-	hash  hash.Hash
-	text  []byte // not yet hashed
+// A hasher takes the SHA-256 of lines of text, which docs/trust.md defines.
+// People cite the result, so that text never changes.
+type hasher struct {
+	hash hash.Hash
+	text []byte // not yet hashed
 }
 
-func newDigest(game string, rules []engine.Rule) *digest {
-	d := &digest{rules: rules, order: byName(rules), hash: sha256.New(), text: []byte(game + "\nheaps")}
+func newHasher() *hasher { return &hasher{hash: sha256.New()} }
+
+func (h *hasher) endLine() {
+	h.text = append(h.text, '\n')
+	if len(h.text) > 1<<14 {
+		h.hash.Write(h.text)
+		h.text = h.text[:0]
+	}
+}
+
+func (h *hasher) sum() string {
+	h.hash.Write(h.text)
+	return hex.EncodeToString(h.hash.Sum(nil))
+}
+
+// addCells adds a row of an atlas. A NULL is blank.
+func (h *hasher) addCells(cells []driver.Value) {
+	for i, cell := range cells {
+		if i > 0 {
+			h.text = append(h.text, ' ')
+		}
+		switch cell := cell.(type) {
+		case int64:
+			h.text = strconv.AppendInt(h.text, cell, 10)
+		case string:
+			h.text = append(h.text, cell...)
+		}
+	}
+	h.endLine()
+}
+
+// A digest is the hasher of a dataset.
+type digest struct {
+	*hasher
+	rules []engine.Rule
+	order []int
+}
+
+func newDigest(game string, rules []engine.Rule) digest {
+	d := digest{newHasher(), rules, byName(rules)}
+	d.text = []byte(game + "\nheaps")
 	for _, i := range d.order {
 		d.text = append(d.text, " "+rules[i].Name...)
 	}
-	d.text = append(d.text, '\n')
+	d.endLine()
 	return d
 }
 
-func (d *digest) add(heaps string, values []int) {
+func (d digest) add(heaps string, values []int) {
 	d.text = append(d.text, heaps...)
 	for _, i := range d.order {
 		d.text = append(d.text, ' ')
@@ -37,18 +75,5 @@ func (d *digest) add(heaps string, values []int) {
 			d.text = append(d.text, outcome(values[i])...)
 		}
 	}
-	d.text = append(d.text, '\n')
-	if len(d.text) > 1<<14 {
-		d.flush()
-	}
-}
-
-func (d *digest) flush() {
-	d.hash.Write(d.text)
-	d.text = d.text[:0]
-}
-
-func (d *digest) sum() string {
-	d.flush()
-	return hex.EncodeToString(d.hash.Sum(nil))
+	d.endLine()
 }

@@ -1,11 +1,10 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"os"
 	"strings"
 	"time"
 
@@ -24,10 +23,13 @@ type Report struct {
 	Notes  []string           // differences that are no fault
 }
 
-// impossible marks a claim that no file of the format can bear out.
-type impossible struct{ error }
+// impossible lists claims that no file of the format can bear out.
+type impossible []string
 
-// Verify checks the structure of a file, and every row against a fresh solve.
+func (i impossible) Error() string { return strings.Join(i, "; ") }
+
+// Verify checks the structure of a file, and every row: those of a dataset against
+// a fresh solve, and those of an atlas by [engine.Chart.Prove].
 // An error means that it could not: the file does not open (see
 // [schema.OpenFile]), or is too large for this machine. The progress may be nil.
 func Verify(ctx context.Context, path string, progress engine.Progress) (report Report, err error) {
@@ -56,13 +58,13 @@ func Verify(ctx context.Context, path string, progress engine.Progress) (report 
 	}()
 
 	progress = orSilent(progress)
-	c, err := claimed(f, path)
-	if _, ok := errors.AsType[impossible](err); ok {
-		report.Faults = []string{"dataset: " + err.Error()}
+	c, err := claimed(ctx, f, path, progress)
+	if faults, ok := errors.AsType[impossible](err); ok && ctx.Err() == nil {
+		report.Faults = faults
 		return report, nil
 	}
 	if err != nil {
-		return Report{}, err
+		return Report{}, cmp.Or(ctx.Err(), err)
 	}
 	rows := report.compareAll(ctx, f, c, progress)
 	_ = paced(progress, "integrity", rows, time.Since(start), func() error {
@@ -90,20 +92,14 @@ func openCached(ctx context.Context, path string) (*schema.File, error) {
 }
 
 // claimed returns what the file should hold, going by what it says of itself.
-func claimed(f *schema.File, path string) (contents, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+func claimed(ctx context.Context, f *schema.File, path string, progress engine.Progress) (contents, error) {
+	switch about := f.About.(type) {
+	case schema.Meta:
+		return claimedLayout(about, path)
+	case schema.Atlas:
+		return provedSurvey(ctx, f, about, progress)
 	}
-	m, _ := f.About.(schema.Meta)
-	l, err := claimedLayout(m, info.Size())
-	if err != nil {
-		return nil, err
-	}
-	if _, err := l.admit(room{math.Inf(1), freeMemory()}); err != nil {
-		return nil, fmt.Errorf("cannot solve %s afresh: %w", m.Bounds(), err)
-	}
-	return l, nil
+	return nil, fmt.Errorf("format %d cannot be verified", f.About.Format())
 }
 
 var errWrongFrame = errors.New("the rules or bounds are not those claimed")

@@ -122,7 +122,7 @@ func TestProofCatchesWrongPeriods(t *testing.T) {
 	for cause, change := range map[string]func(c *Chart){
 		"do not have period 6":  func(c *Chart) { c.ValuePeriod.Length = 6 },
 		"do not have period":    func(c *Chart) { c.ValuePeriod.Start-- },
-		"the values":          func(c *Chart) { c.ValuePeriod.Length *= 2 },
+		"the values":            func(c *Chart) { c.ValuePeriod.Length *= 2 },
 		"heaps do not prove th": func(c *Chart) { c.ValuePeriod = Period{len(c.Values) - 1, 1} },
 		"not prove that the": func(c *Chart) {
 			last := len(c.Plain) - 1

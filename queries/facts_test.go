@@ -14,12 +14,17 @@ import (
 // parseCall reads "heaps value=10 rule=plain".
 func parseCall(t *testing.T, call string) (queries.Query, map[string]string) {
 	t.Helper()
+	return parseCallFor(t, schema.Meta{}, call)
+}
+
+func parseCallFor(t *testing.T, kind schema.Description, call string) (queries.Query, map[string]string) {
+	t.Helper()
 	words, args := strings.Fields(call), map[string]string{}
 	for _, word := range words[1:] {
 		name, value, _ := strings.Cut(word, "=")
 		args[name] = value
 	}
-	q, ok := queries.Find(words[0])
+	q, ok := queries.FindFor(kind, words[0])
 	if !ok {
 		t.Fatalf("there is no query %s", words[0])
 	}

@@ -4,10 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+
+	"nimpass/schema"
 )
 
 func TestHeadersDeclareTheParametersInUse(t *testing.T) {
-	for _, q := range All() {
+	for _, q := range append(All(), For(schema.Atlas{})...) {
 		var declared []string
 		for _, p := range q.Params {
 			declared = append(declared, ":"+p.Name)

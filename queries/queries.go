@@ -6,13 +6,16 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"nimpass/schema"
 )
 
-//go:embed *.sql
+//go:embed *.sql atlas/*.sql
 var files embed.FS
 
 // A Query is one commented SELECT. All but its name comes from its file.
@@ -27,8 +30,11 @@ type Query struct {
 	// NamesBounds is set where an answer is misleading without its bounds.
 	NamesBounds bool
 
-	needsValues bool
-	partial     string // which partial files can answer: none (""), "stored" or "nim"
+	format       int // of the files that it asks
+	needsValues  bool
+	needsClasses bool
+	eachRule     bool   // with no rule named, it answers for every rule of an atlas
+	partial      string // which partial files can answer: none (""), "stored" or "nim"
 }
 
 // A Kind says what a parameter holds.
@@ -40,6 +46,7 @@ const (
 	Value    Kind = "value"    // a Grundy value or nim-sum
 	Position Kind = "position" // heaps parted by +: 1+2+7
 	Rule     Kind = "rule"     // the name of a rule
+	Game     Kind = "game"     // as stored: kayles, octal:0.6
 )
 
 // A Param is a named parameter of a query.
@@ -50,12 +57,19 @@ type Param struct {
 	Help     string
 }
 
-// All returns the shipped queries, by name.
-func All() []Query { return slices.Clone(shipped()) }
+// All returns the shipped queries of a dataset, by name.
+func All() []Query { return For(schema.Meta{}) }
 
-// Find returns the shipped query of that name.
-func Find(name string) (Query, bool) {
-	for _, q := range shipped() {
+// For returns the shipped queries of that kind of file, by name. A name means
+// the same question in each kind that has it.
+func For(kind schema.Description) []Query { return slices.Clone(shipped()[kind.Format()]) }
+
+// Find returns the shipped query of that name for a dataset.
+func Find(name string) (Query, bool) { return FindFor(schema.Meta{}, name) }
+
+// FindFor is Find for any kind of file.
+func FindFor(kind schema.Description, name string) (Query, bool) {
+	for _, q := range shipped()[kind.Format()] {
 		if q.Name == name {
 			return q, true
 		}
@@ -63,35 +77,40 @@ func Find(name string) (Query, bool) {
 	return Query{}, false
 }
 
-var shipped = sync.OnceValue(func() []Query {
-	all, err := load(files)
-	if err != nil {
-		panic(err) // the files are part of the program, so any test finds this
+var shipped = sync.OnceValue(func() map[int][]Query {
+	byFormat := make(map[int][]Query)
+	for format, pattern := range map[int]string{schema.Version: "*.sql", schema.AtlasVersion: "atlas/*.sql"} {
+		all, err := load(format, pattern)
+		if err != nil {
+			panic(err) // the files are part of the program, so any test finds this
+		}
+		byFormat[format] = all
 	}
-	return all
+	return byFormat
 })
 
-func load(folder fs.FS) ([]Query, error) {
-	names, err := fs.Glob(folder, "*.sql")
+func load(format int, pattern string) ([]Query, error) {
+	names, err := fs.Glob(files, pattern)
 	if err != nil {
 		return nil, err
 	}
 	var all []Query
 	for _, name := range names {
-		text, err := fs.ReadFile(folder, name)
+		text, err := files.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
-		q, err := parse(strings.TrimSuffix(name, ".sql"), string(text))
+		q, err := parse(strings.TrimSuffix(path.Base(name), ".sql"), string(text))
 		if err != nil {
 			return nil, fmt.Errorf("queries/%s: %w", name, err)
 		}
+		q.format = format
 		all = append(all, q)
 	}
 	return all, nil
 }
 
-var paramLine = regexp.MustCompile(`^(argument|option) (\w+) \((number|value|position|rule)\): (.+)$`)
+var paramLine = regexp.MustCompile(`^(argument|option) (\w+) \((number|value|position|rule|game)\): (.+)$`)
 
 // parse reads the header of a query: the comment before its first blank line.
 // That has three paragraphs: the description, the help and the declarations.
@@ -110,6 +129,10 @@ func parse(name, text string) (Query, error) {
 			q.Params = append(q.Params, Param{match[2], Kind(match[3]), match[1] == "argument", match[4]})
 		case line == "needs: values":
 			q.needsValues = true
+		case line == "needs: classes":
+			q.needsClasses = true
+		case line == "rules: each":
+			q.eachRule = true
 		case line == "depends: bounds":
 			q.NamesBounds = true
 		case line == "partial: stored", line == "partial: nim":

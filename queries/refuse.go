@@ -27,6 +27,12 @@ func (e *UnanswerableError) Error() string { return e.Reason }
 // Answers reports whether the query has any answers in a dataset of this kind.
 func (q Query) Answers(m schema.Meta) bool { return need{Query: q}.missingFromPartial(m.Spec) == "" }
 
+// Answered returns the shipped queries that have any answers in the file.
+func Answered(file schema.Description) []Query {
+	m, _ := file.(schema.Meta) // an atlas is never partial
+	return slices.DeleteFunc(For(file), func(q Query) bool { return !q.Answers(m) })
+}
+
 // missingFromPartial says what a dataset lacks through being partial, or nothing.
 // It alone decides what a partial file can answer.
 func (n need) missingFromPartial(s schema.Spec) string {

@@ -28,31 +28,47 @@ func defaultRule(s schema.Spec) string {
 	return s.Rules[0]
 }
 
-// Run runs the query and hands its rows to read, as [schema.File.Read] does.
-// It first refuses what [Query.Check] does.
+// Run is [Query.RunOn] for a dataset.
 func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]string, read func(*sqlx.Rows) error) error {
-	n, err := q.check(ctx, d, args)
+	return q.RunOn(ctx, d.File, args, read)
+}
+
+// RunOn runs the query and hands its rows to read, as [schema.File.Read] does.
+// The arguments are by parameter name, and spelt as they are stored, except that
+// heaps may come in any order. It refuses a question whose rows would be no full
+// answer: on a dataset that another could answer with an [UnanswerableError],
+// and on an atlas with an [UnchartedError].
+func (q Query) RunOn(ctx context.Context, f *schema.File, args map[string]string, read func(*sqlx.Rows) error) error {
+	n, err := q.check(ctx, f, args)
 	if err != nil {
 		return err
 	}
-	return n.run(ctx, d.File, read)
+	return n.run(ctx, f, read)
 }
 
-// Check reports why the query's rows would be no full answer, or nil. The
-// arguments are by parameter name, and spelt as they are stored, except that
-// heaps may come in any order. Where another dataset could answer, the error is
-// an [UnanswerableError].
+// Check reports what [Query.Run] would refuse, or nil.
 func (q Query) Check(ctx context.Context, d *schema.Dataset, args map[string]string) error {
-	_, err := q.check(ctx, d, args)
+	_, err := q.check(ctx, d.File, args)
 	return err
 }
 
-func (q Query) check(ctx context.Context, d *schema.Dataset, args map[string]string) (need, error) {
-	n, err := q.need(DefaultRule(d.Meta), args)
-	if err != nil {
-		return n, err
+func (q Query) check(ctx context.Context, f *schema.File, args map[string]string) (need, error) {
+	// A query that a program has written itself has no format.
+	if q.format != 0 && q.format != f.About.Format() {
+		return need{}, fmt.Errorf("this %s is a query of format %d, and the file has format %d", q.Name, q.format, f.About.Format())
 	}
-	return n, n.checkDataset(ctx, d.File, d.Meta)
+	if m, ok := f.About.(schema.Meta); ok {
+		n, err := q.need(DefaultRule(m), args)
+		if err != nil {
+			return n, err
+		}
+		return n, n.checkDataset(ctx, f, m)
+	}
+	n, err := q.need("", args) // the SQL of an atlas picks the rule itself
+	if err == nil {
+		_, err = n.standings(ctx, f)
+	}
+	return n, err
 }
 
 // A need is what one question asks of a file.
@@ -69,6 +85,7 @@ var spellings = map[Kind]*regexp.Regexp{
 	Value:    regexp.MustCompile(`^\d{1,19}$`),
 	Position: regexp.MustCompile(`^\d{1,16}(\+\d{1,16})*$`),
 	Rule:     regexp.MustCompile(`^[a-z0-9_]+$`),
+	Game:     regexp.MustCompile(`^[a-z][a-z0-9:,.-]*$`),
 }
 
 func (q Query) need(rule string, args map[string]string) (need, error) {

@@ -2,7 +2,7 @@
 
 {{define "dataset" -}}
 CREATE TABLE dataset (
-  -- What this file holds: its game, rules, bounds, size and digest.
+  -- What this file holds: its games, rules, bounds, size and digest.
   key   TEXT PRIMARY KEY, -- a bound is here only where it applies
   value TEXT              -- numbers are in decimal
 ) WITHOUT ROWID;

@@ -15,10 +15,11 @@ import (
 const (
 	ApplicationID = 0x4e696d50 // "NimP"
 	Version       = 1          // the format of a dataset, stored as user_version
+	AtlasVersion  = 2          // that of an atlas
 )
 
 // A Description is what a file says about itself. Its type is its format: [Meta]
-// for a dataset.
+// for a dataset, and [Atlas] for an atlas.
 type Description interface {
 	// Format returns the number that is stored as user_version.
 	Format() int
@@ -31,7 +32,7 @@ type Description interface {
 	// Summary puts the file in one line.
 	Summary() string
 
-	kind() string // "dataset"
+	kind() string // "a dataset"
 }
 
 // A reader reads the description of a file of one format. It may run no SQL on a
@@ -39,7 +40,9 @@ type Description interface {
 type reader func(ctx context.Context, c *connection, stored catalogue, entries map[string]string) (Description, error)
 
 // formats has a reader for each format, from 1.
-var formats = []reader{readMeta}
+var formats = []reader{readMeta, readAtlas}
+
+const gameName = `[a-z][a-z0-9:,.-]*`
 
 // changed marks what someone did to a file with SQL, as against damage to its bytes.
 type changed struct{ error }

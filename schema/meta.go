@@ -35,7 +35,7 @@ type Meta struct {
 // Format returns [Version].
 func (Meta) Format() int { return Version }
 
-func (Meta) kind() string { return "dataset" }
+func (Meta) kind() string { return "a dataset" }
 
 // Rule finds a stored rule by name.
 func (m Meta) Rule(name string) (Rule, bool) {
@@ -103,7 +103,7 @@ var ruleName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 // parseMeta is the inverse of Entries.
 func parseMeta(entries map[string]string, rules []Rule) (Meta, error) {
 	m, r := Meta{Columns: rules, MovesDerived: entries["moves_as"] == "view"}, entryReader{entries: entries}
-	m.Game = r.text("game", `[a-z][a-z0-9:,.-]*`)
+	m.Game = r.text("game", gameName)
 	m.Rules = strings.Split(r.text("rules", `[a-z0-9_,]+`), ",")
 	m.Digest, m.ToolVersion = r.provenance()
 	m.Positions, m.Moves = r.number("positions"), r.number("moves")

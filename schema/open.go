@@ -47,7 +47,7 @@ func Open(ctx context.Context, path string) (*Dataset, error) {
 	}
 	m, ok := f.About.(Meta)
 	if !ok {
-		return nil, errors.Join(fmt.Errorf("%s is no dataset, but of the kind %s", path, f.About.kind()), f.Close())
+		return nil, errors.Join(fmt.Errorf("%s is %s, not a dataset", path, f.About.kind()), f.Close())
 	}
 	return &Dataset{f, m, f.Added}, nil
 }
@@ -87,7 +87,7 @@ func OpenFile(ctx context.Context, path string) (*File, error) {
 	case hint.Of(err) != nil:
 		return nil, err
 	case !h.isOurs():
-		return nil, fmt.Errorf("%s is not a nimpass dataset: its application_id is that of another program's SQLite database", path)
+		return nil, fmt.Errorf("%s is not a nimpass dataset or atlas: its application_id is that of another program's SQLite database", path)
 	case wasChanged:
 		return nil, hint.With(fmt.Errorf("%s was changed after nimpass made it: %w", path, err),
 			hint.Advice("undo the change in sqlite3, or get the file again; columns of your own can go in a table of your own"))

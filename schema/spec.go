@@ -69,7 +69,7 @@ func (s Spec) Summary() string {
 func (s Spec) Command() string {
 	command := "nimpass build --game " + s.Game + " --rules " + strings.Join(s.Rules, ",")
 	for _, bound := range s.bounds() {
-		command += fmt.Sprintf(" --%s %d", strings.ReplaceAll(bound.key, "_", "-"), *bound.value)
+		command += bound.flag()
 	}
 	return command
 }
@@ -105,6 +105,10 @@ func atMost(n int, noun string) string {
 type bound struct {
 	key   string
 	value *int
+}
+
+func (b bound) flag() string {
+	return fmt.Sprintf(" --%s %d", strings.ReplaceAll(b.key, "_", "-"), *b.value)
 }
 
 func (s *Spec) allBounds() []bound {

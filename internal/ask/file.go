@@ -40,13 +40,16 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 	return open, nil
 }
 
-// Dataset is Open for what only a dataset can do.
-func (f *File) Dataset(ctx context.Context) (*schema.Dataset, error) {
+// dataset is Open for something that only a dataset can do.
+func (f *File) dataset(ctx context.Context, what string) (*schema.Dataset, error) {
 	open, err := f.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m, _ := open.About.(schema.Meta)
+	m, ok := open.About.(schema.Meta)
+	if !ok {
+		return nil, wrongKind{what, open.About}
+	}
 	return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
 }
 
@@ -61,12 +64,25 @@ func (f *File) Close() error {
 // errNoFile marks a file that does not exist.
 var errNoFile = errors.New("the file does not exist")
 
+// wrongKind is the error of asking one kind of file for what only the other has.
+type wrongKind struct {
+	what string
+	has  schema.Description
+}
+
+func (e wrongKind) Error() string {
+	if _, ok := e.has.(schema.Atlas); ok {
+		return e.what + " needs a dataset, and the file is an atlas"
+	}
+	return e.what + " needs an atlas, and the file is a dataset"
+}
+
 var otherFile = hint.Advice("name another file with -d")
 
 func (f *File) cannotOpen(err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return hint.With(fmt.Errorf("there is no dataset at %s: %w", f.Path, errNoFile), offer(f.Path, nil, DefaultSpec()), otherFile)
+		return hint.With(fmt.Errorf("there is no dataset or atlas at %s: %w", f.Path, errNoFile), offer(f.Path, nil, DefaultSpec()), otherFile)
 	case hint.Of(err) != nil, errors.Is(err, context.Canceled):
 		return err
 	}
@@ -93,8 +109,8 @@ func (f *File) Info(ctx context.Context) (output.Rows, error) {
 		entries["stored_rules"], entries["bounds"] = strings.Join(m.RuleNames(), ","), m.Bounds()
 	}
 	var rows [][]output.Cell
-	for key := range strings.FieldsSeq(`game rules stored_rules bounds heaps max_heap max_counters max_value
-		positions moves moves_as format_version tool_version digest command`) {
+	for key := range strings.FieldsSeq(`game games octals subtractions rules stored_rules bounds heaps max_heap max_counters max_value
+		max_classes effort positions moves moves_as charts solved format_version tool_version digest command`) {
 		if value, ok := entries[key]; ok {
 			rows = append(rows, []output.Cell{output.Text(key), output.Text(value)})
 		}

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,21 +12,44 @@ import (
 	"nimpass/schema"
 )
 
-// datasetNotes says what no rows means, and how far the answer holds.
-func (q *Question) datasetNotes(m schema.Meta, rows int) (notes []hint.Note) {
-	if rows == 0 && q.Empty != "" {
-		notes = append(notes, hint.Note{Text: q.Empty})
+// atlasNotes says how far an answer from an atlas holds.
+func atlasNotes(query string, standings []queries.Standing) (notes []hint.Note) {
+	if query == "periods" {
+		return []hint.Note{hint.Notef("Each period shown is proved for all heaps. The classes of a solved game decide all boards, and those of another the boards within its reach.")}
 	}
-	if !slices.ContainsFunc(q.Params, func(p queries.Param) bool { return p.Name == "rule" }) {
-		return notes
+	for _, s := range standings {
+		text := fmt.Sprintf("%s under %s is not solved, having stopped at %s: ", s.Game, s.Rule, s.Stopped)
+		switch {
+		case query == "sequence" && s.Period > 0:
+			text = fmt.Sprintf("The single heaps of %s under %s have period %d, which is proved for all heaps.", s.Game, s.Rule, s.Period)
+		case query == "sequence":
+			text = fmt.Sprintf("No period is proved for %s under %s, so its values are known only up to a heap of %d.", s.Game, s.Rule, s.LastValue)
+		case s.Stopped == "":
+			text = fmt.Sprintf("%s under %s is solved, so this holds for all boards.", s.Game, s.Rule)
+		case query == "value" && s.Reach < 0:
+			text += "this value is exact, but only single heaps are known."
+		case query == "value":
+			text += fmt.Sprintf("this value is exact, but its classes reach only to heaps of %d.", s.Reach)
+		default:
+			text += fmt.Sprintf("this holds for any number of heaps of up to %d, and no further.", s.Reach)
+		}
+		notes = append(notes, hint.Note{Text: text})
 	}
-	rule := cmp.Or(q.values["rule"], queries.DefaultRule(m))
+	return notes
+}
+
+// datasetNotes says how far an answer from a dataset holds.
+func datasetNotes(q queries.Query, values map[string]string, m schema.Meta, rows int) (notes []hint.Note) {
+	if !takes(q, "rule") {
+		return nil
+	}
+	rule := cmp.Or(values["rule"], queries.DefaultRule(m))
 	if reason := neverAnyRow(q.Name, m.Game, rule); rows == 0 && reason != "" {
 		notes = append(notes, hint.Notef("There is none at any bounds: %s.", reason))
-	} else if q.NamesBounds || rows == 0 && Arguments(q.Query) == "" {
+	} else if q.NamesBounds || rows == 0 && Arguments(q) == "" {
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.", m.Game, rule, m.Bounds()))
 	}
-	if q.values["rule"] == "" && !slices.Contains(m.Rules, rule) {
+	if values["rule"] == "" && !slices.Contains(m.Rules, rule) {
 		notes = append(notes, hint.Notef("This answer is for %s. For the rule that the file was built for, add --rule %s.", rule, m.Rules[0]))
 	}
 	return notes

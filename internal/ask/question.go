@@ -1,17 +1,14 @@
 package ask
 
 import (
-	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/jmoiron/sqlx"
-
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
-	"nimpass/internal/output"
 	"nimpass/queries"
 	"nimpass/schema"
 )
@@ -26,21 +23,12 @@ type Question struct {
 	notes  []hint.Note       // on how they were read
 }
 
-// QueryNames lists the shipped queries.
+// QueryNames lists the shipped queries of both kinds of file.
 func QueryNames() (names []string) {
-	for _, q := range queries.All() {
+	for _, q := range append(queries.All(), queries.For(schema.Atlas{})...) {
 		names = append(names, q.Name)
 	}
-	return names
-}
-
-// Queries lists the shipped queries, with their arguments and what they answer.
-func Queries() output.Rows {
-	var rows [][]output.Cell
-	for _, q := range queries.All() {
-		rows = append(rows, []output.Cell{output.Text(q.Name), output.Text(Arguments(q)), output.Text(q.Description)})
-	}
-	return output.List([]string{"name", "arguments", "description"}, rows)
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // Arguments names the required parameters, as in a usage line.
@@ -54,13 +42,52 @@ func Arguments(q queries.Query) string {
 	return strings.Join(names, " ")
 }
 
-// NewQuestion starts a question for the query of that name.
-func NewQuestion(name string) (*Question, error) {
-	q, ok := queries.Find(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
-	if !ok {
-		return nil, hint.With(hint.Usagef("unknown query %q%s", name, hint.Nearest(name, QueryNames())), hint.Run(hint.Command{"nimpass", "query"}))
+// NewQuestion starts a question for the query of that name. Until it meets a
+// file, it has the parameters and the help of both kinds.
+func NewQuestion(typed string) (*Question, error) {
+	name := strings.ReplaceAll(strings.ToLower(typed), "_", "-")
+	q, inDataset := queries.Find(name)
+	other, inAtlas := queries.FindFor(schema.Atlas{}, name)
+	switch {
+	case !inDataset && !inAtlas:
+		return nil, hint.With(hint.Usagef("unknown query %q%s", typed, hint.Nearest(typed, QueryNames())), hint.Run(hint.Command{"nimpass", "query"}))
+	case !inDataset:
+		q = other
+	case inAtlas:
+		q.Help, q.Params = q.Help+"\n\nOn an atlas:\n"+other.Help, slices.Clone(q.Params)
+		for _, p := range other.Params {
+			if !takes(q, p.Name) {
+				p.Help = "on an atlas: " + p.Help
+				q.Params = append(q.Params, p)
+			}
+		}
 	}
 	return &Question{Query: q, values: make(map[string]string)}, nil
+}
+
+func takes(q queries.Query, name string) bool {
+	return slices.ContainsFunc(q.Params, func(p queries.Param) bool { return p.Name == name })
+}
+
+// without returns the question less a parameter.
+func (q Question) without(name string) *Question {
+	q.values = maps.Clone(q.values)
+	delete(q.values, name)
+	return &q
+}
+
+// on returns the query that asks the question of that kind of file, or says why there is none.
+func (q *Question) on(kind schema.Description) (queries.Query, error) {
+	query, ok := queries.FindFor(kind, q.Name)
+	if !ok {
+		return query, wrongKind{q.Name, kind}
+	}
+	for _, name := range slices.Sorted(maps.Keys(q.values)) {
+		if !takes(query, name) {
+			return query, wrongKind{q.Name + " --" + strings.ReplaceAll(name, "_", "-"), kind}
+		}
+	}
+	return query, nil
 }
 
 // Set gives a parameter what was typed for it. Heaps that a board must contain
@@ -82,6 +109,9 @@ func (q *Question) Set(p queries.Param, text string) error {
 		q.notes = append(q.notes, hint.Notef("Note: %s was given twice. The last counts, so %s is dropped.", p.Name, before))
 	}
 	q.values[p.Name] = value
+	if value == "" {
+		delete(q.values, p.Name)
+	}
 	return err
 }
 
@@ -124,6 +154,12 @@ func tidy(p queries.Param, text string) (string, error) {
 	case queries.Rule:
 		rule, err := engine.ParseRule(text)
 		return rule.Name, err
+	case queries.Game:
+		game, err := engine.ParseGame(text)
+		if err != nil {
+			return "", err
+		}
+		return game.String(), nil
 	case queries.Value:
 		read = input.Value
 	case queries.Number:
@@ -143,34 +179,4 @@ func (q *Question) command() hint.Command {
 		}
 	}
 	return command.With(q.Flags...)
-}
-
-// Answer shows the rows that answer the question, and returns their notes. It
-// refuses a question that the file cannot answer in full.
-func (f *File) Answer(ctx context.Context, q *Question, show Show) ([]hint.Note, error) {
-	var rows int
-	d, err := f.Dataset(ctx)
-	if err == nil {
-		err = q.Run(ctx, d, q.values, func(result *sqlx.Rows) error { return showCounted(result, show, &rows) })
-	}
-	if err != nil {
-		return nil, f.remedy(err, q.command(), func(like schema.Spec) ([]schema.Spec, error) { return q.Datasets(like, q.values) })
-	}
-	return append(q.datasetNotes(d.Meta, rows), q.notes...), nil
-}
-
-func showCounted(result *sqlx.Rows, show Show, count *int) error {
-	rows, err := output.Scan(result)
-	if err != nil {
-		return err
-	}
-	next := rows.Next
-	rows.Next = func() ([]output.Cell, error) {
-		row, err := next()
-		if row != nil {
-			*count++
-		}
-		return row, err
-	}
-	return show(rows)
 }

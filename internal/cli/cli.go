@@ -39,7 +39,7 @@ type manual struct {
 
 func commands() []command {
 	return []command{
-		&buildCommand{}, &queryCommand{}, &sqlCommand{}, &plotCommand{},
+		&buildCommand{}, &atlasCommand{}, &queryCommand{}, &sqlCommand{}, &plotCommand{},
 		infoCommand{}, &verifyCommand{}, &datasetteCommand{}, versionCommand{},
 	}
 }

@@ -26,11 +26,11 @@ func (c *datasetteCommand) declare(flags *pflag.FlagSet) {
 }
 
 func (c *datasetteCommand) run(ctx context.Context, s *session, typed line) error {
-	d, err := s.file.Dataset(ctx)
+	open, err := s.file.Open(ctx)
 	if err != nil {
 		return err
 	}
-	text, err := datasette.Metadata(typed.path, d.Meta)
+	text, err := datasette.Metadata(typed.path, open.About)
 	if err != nil {
 		return err
 	}

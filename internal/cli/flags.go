@@ -68,7 +68,7 @@ func newFlags() *pflag.FlagSet {
 // flagsOf returns the flags of the session, and then those of the command.
 func (s *session) flagsOf(c command, path *string) *pflag.FlagSet {
 	flags := newFlags()
-	flags.StringVarP(path, "db", "d", *path, "the dataset `FILE`")
+	flags.StringVarP(path, "db", "d", *path, "the dataset or atlas `FILE`")
 	if c.manual().rows {
 		flags.FuncP("format", "f", "the `FORMAT`: "+strings.Join(output.Formats(), ", "), s.setFormat)
 	}

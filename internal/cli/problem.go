@@ -106,8 +106,7 @@ func (p problemFlags) plan(typed line, size planner, finish func(line) hint.Comm
 	}
 	mended, remark := p, ""
 	if p.problem().Game.Splits() {
-		const someCounters = 20
-		mended.Bounds.Heaps, mended.Bounds.MaxCounters = 0, cmp.Or(p.Bounds.MaxCounters, max(p.Bounds.MaxHeap, someCounters))
+		mended.Bounds.Heaps, mended.Bounds.MaxCounters = 0, cmp.Or(p.Bounds.MaxCounters, max(p.Bounds.MaxHeap, ask.SomeCounters))
 	}
 	if b := &mended.Bounds; mended.problem().Bounds.Tight().Heaps > engine.HeapCountLimit && b.Heaps == 0 {
 		b.MaxCounters = engine.HeapCountLimit

@@ -18,6 +18,7 @@ type progress struct {
 	terminal bool
 	next     time.Time // when to show something again
 	phase    string
+	unit     string // of what is counted
 	bar      *progressbar.ProgressBar
 }
 
@@ -27,7 +28,7 @@ const (
 )
 
 func (s *session) newProgress(quiet bool) *progress {
-	p := &progress{session: s, quiet: quiet, terminal: terminalWidth(s.Stderr) > 0}
+	p := &progress{session: s, quiet: quiet, unit: "rows", terminal: terminalWidth(s.Stderr) > 0}
 	p.wait()
 	return p
 }
@@ -60,7 +61,7 @@ func (p *progress) update(phase string, done, total int64) {
 		p.clear()
 		p.phase, p.bar = phase, progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(p.Stderr), progressbar.OptionSetDescription(phase), progressbar.OptionSetWidth(12),
-			progressbar.OptionShowIts(), progressbar.OptionSetItsString("rows"), progressbar.OptionSetPredictTime(true),
+			progressbar.OptionShowIts(), progressbar.OptionSetItsString(p.unit), progressbar.OptionSetPredictTime(true),
 			progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish())
 	}
 	if time.Now().Before(p.next) {

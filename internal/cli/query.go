@@ -24,7 +24,12 @@ func (*queryCommand) manual() manual {
 
 func (*queryCommand) declare(*pflag.FlagSet) {}
 
-func (*queryCommand) run(_ context.Context, s *session, _ line) error { return s.show(ask.Queries()) }
+func (*queryCommand) run(ctx context.Context, s *session, _ line) error {
+	rows, note := s.file.Queries(ctx)
+	err := s.show(rows)
+	s.tell(note)
+	return err
+}
 
 // A questionCommand is one shipped query, which brings its own flags and help.
 type questionCommand struct {
@@ -63,7 +68,7 @@ func (c *questionCommand) declare(flags *pflag.FlagSet) {
 func (c *questionCommand) run(ctx context.Context, s *session, typed line) error {
 	q := c.question
 	if c.printSQL {
-		return s.print(q.SQL)
+		return s.print(s.file.SQLOf(ctx, q))
 	}
 	if err := q.TakeArguments(typed.args); err != nil {
 		return err

@@ -9,13 +9,14 @@ import (
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/schema"
 )
 
 type verifyCommand struct{ quiet bool }
 
 func (*verifyCommand) manual() manual {
-	return manual{name: "verify", arguments: "[flags]", summary: "Check every row of a file", about: `It checks SQLite's own structures, the schema, and every row and the digest against a
-fresh solve. It names the first few wrong rows, and then exits with 1.
+	return manual{name: "verify", arguments: "[flags]", summary: "Check every row of a file", about: `It checks SQLite's own structures, the schema, every row and the digest: a dataset against
+a fresh solve, and an atlas by its proof. It names the first few faults, and then exits with 1.
 
 `}
 }
@@ -34,6 +35,10 @@ func (c *verifyCommand) run(ctx context.Context, s *session, _ line) error {
 	for _, note := range report.Notes {
 		s.say("Note: %s.", output.Safe(note))
 	}
-	return s.print(fmt.Sprintf("%s is right: %s.\nAll %s positions match a fresh solve.\nDigest: %s\n",
-		output.Safe(s.file.Path), hint.Clip(report.About.Summary()), humanize.Comma(report.Meta.Positions), report.About.Entries()["digest"]))
+	checked := fmt.Sprintf("All %s positions match a fresh solve.", humanize.Comma(report.Meta.Positions))
+	if atlas, ok := report.About.(schema.Atlas); ok {
+		checked = fmt.Sprintf("Every table and period is proved from its rows: %s.", solvedOf(atlas))
+	}
+	return s.print(fmt.Sprintf("%s is right: %s.\n%s\nDigest: %s\n",
+		output.Safe(s.file.Path), hint.Clip(report.About.Summary()), checked, report.About.Entries()["digest"]))
 }

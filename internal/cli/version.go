@@ -17,5 +17,5 @@ func (versionCommand) manual() manual { return manual{name: "version", summary: 
 func (versionCommand) declare(*pflag.FlagSet) {}
 
 func (versionCommand) run(_ context.Context, s *session, _ line) error {
-	return s.print(fmt.Sprintf("nimpass %s (file format %d)\n", build.Version, schema.Version))
+	return s.print(fmt.Sprintf("nimpass %s (file format %d for datasets, %d for atlases)\n", build.Version, schema.Version, schema.AtlasVersion))
 }

@@ -41,7 +41,7 @@ func occupied(ctx context.Context, err error, typed line, cost string) error {
 	other := hint.Hint{Commands: []hint.Command{elsewhere(typed)}, Remark: cost}
 	old, notOurs := schema.OpenFile(ctx, typed.path)
 	if notOurs != nil {
-		return hint.With(fmt.Errorf("%w, and nimpass cannot open it as a dataset", err), other)
+		return hint.With(fmt.Errorf("%w, and nimpass cannot open it as a dataset or an atlas", err), other)
 	}
 	_ = old.Close() // it was only read
 	return hint.With(err, other, hint.Advice("--force, to replace that file (%s) and lose whatever you saved in it", old.About.Summary()))
@@ -75,7 +75,7 @@ func (s *session) save(path string, data []byte) error {
 	target, errTarget := os.Stat(path)
 	source, errSource := os.Stat(s.file.Path)
 	if errTarget == nil && errSource == nil && os.SameFile(target, source) {
-		return hint.Usagef("--out names the dataset itself")
+		return hint.Usagef("--out names the file that is read")
 	}
 	if err := draft.WriteFile(path, data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)

@@ -1,4 +1,4 @@
-// Package datasette describes a dataset to Datasette (https://datasette.io).
+// Package datasette describes a file to Datasette (https://datasette.io).
 package datasette
 
 import (
@@ -38,49 +38,44 @@ type form struct {
 
 // Metadata returns the JSON for datasette --metadata and --config. The notes and queries come
 // from this program, never from the file.
-func Metadata(path string, m schema.Meta) ([]byte, error) {
-	objects, err := m.Objects()
+func Metadata(path string, file schema.Description) ([]byte, error) {
+	objects, err := file.Objects()
 	if err != nil {
 		return nil, err
 	}
-	about := fmt.Sprintf("%s: %s. Rules: %s. Digest: %s.", m.Game, m.Bounds(), strings.Join(m.RuleNames(), ", "), m.Digest)
+	about := fmt.Sprintf("%s. Digest: %s.", file.Summary(), file.Entries()["digest"])
 	db := database{about, map[string]table{}, map[string]form{}}
 	for _, object := range objects {
 		if object.Type != "index" {
 			db.Tables[object.Name] = notes(object.SQL)
 		}
 	}
-	for _, q := range queries.All() {
-		if !q.Answers(m) {
-			continue
-		}
+	for _, q := range queries.Answered(file) {
 		name := q.Name
 		if _, taken := db.Tables[name]; taken {
 			name += "-query" // Datasette would show the table at that address
 		}
-		db.Queries[name] = formOf(q, m)
+		db.Queries[name] = formOf(q, file)
 	}
 	// Datasette names a database after its file.
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return json.MarshalIndent(metadata{"nimpass: " + m.Game, about, map[string]database{stem: db}}, "", "  ")
+	return json.MarshalIndent(metadata{"nimpass: " + stem, about, map[string]database{stem: db}}, "", "  ")
 }
 
-func formOf(q queries.Query, m schema.Meta) form {
+func formOf(q queries.Query, file schema.Description) form {
 	f := form{Title: q.Name + ": " + q.Description, SQL: q.SQL, Params: []string{}}
 	text := []string{strings.ReplaceAll(q.Help, "\n", " ")}
 	for _, p := range q.Params {
 		help := p.Help
 		switch {
-		case p.Kind == queries.Rule && !p.Required && queries.DefaultRule(m) == "restrictive":
-			help += ", restrictive if blank"
-		case p.Kind == queries.Rule && !p.Required:
-			help += ", such as " + queries.DefaultRule(m)
+		case p.Kind == queries.Rule && !p.Required && !strings.Contains(","+file.Entries()["rules"]+",", ",restrictive,"):
+			help += ", such as " + file.Entries()["rules"]
 		case !p.Required:
 			help += " (optional)"
 		}
 		f.Params, text = append(f.Params, p.Name), append(text, p.Name+": "+help+".")
 	}
-	f.Description = strings.Join(text, " ") + " Bounds: " + m.Bounds() + "."
+	f.Description = strings.Join(text, " ") + " The file: " + file.Summary() + "."
 	return f
 }
 

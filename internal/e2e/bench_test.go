@@ -14,6 +14,7 @@ import (
 
 	"nimpass/build"
 	kit "nimpass/internal/testkit"
+	"nimpass/schema"
 )
 
 // A cost is that of one process.
@@ -147,6 +148,23 @@ func BenchmarkOtherBuilds(b *testing.B) {
 				b.Errorf("got %v positions", got)
 			}
 			b.ReportMetric(costs[1].seconds/costs[0].seconds, "verify/build")
+		})
+	}
+}
+
+// The yardstick is the largest dataset of Kayles that builds in seconds.
+func BenchmarkAtlas(b *testing.B) {
+	for name, flags := range map[string]string{"kayles": "kayles", "octals-2": "--octals 2", "subtractions-12": "--subtractions 12 --max-classes 0"} {
+		b.Run(name, func(b *testing.B) {
+			dir := b.TempDir()
+			c := medians(b, building(b, dir, "40.db", "--game kayles --max-counters 40"),
+				fresh(b, dir, "nimpass.db", strings.Fields("nimpass atlas "+flags)...), job(b, dir, "nimpass", "verify"))
+			atlas, _ := kit.OpenFile(b, filepath.Join(dir, "nimpass.db")).About.(schema.Atlas)
+			b.ReportMetric(float64(atlas.Solved), "solved")
+			b.ReportMetric(c[1].seconds, "s-atlas")
+			b.ReportMetric(c[1].mebibytes, "MiB-peak")
+			b.ReportMetric(c[1].seconds/c[0].seconds, "atlas/build")
+			b.ReportMetric(c[2].seconds/c[1].seconds, "verify/atlas")
 		})
 	}
 }

@@ -62,7 +62,7 @@ func TestCorruptionGivesNoPanicAndNoHang(t *testing.T) {
 				r := rand.New(rand.NewPCG(uint64(seed), 17))
 				source := fixtures[r.IntN(len(fixtures))]
 				kit.Must(t, os.WriteFile(path, corrupt(r, kit.Read(t, source)), 0o600))
-				q := queries.All()[r.IntN(len(queries.All()))]
+				q := pickOne(r, queries.For(kit.OpenFile(t, source).About)...)
 				query := []string{"query", q.Name}
 				for _, p := range q.Params {
 					if p.Required {

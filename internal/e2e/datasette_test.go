@@ -17,9 +17,18 @@ import (
 )
 
 func TestDatasetteServesEveryQuery(t *testing.T) {
-	program := kit.Tool(t, "datasette")
-	dir, _ := withOld(t)
-	sh(t, dir, "mv nimpass.db essay.v1.db && nimpass datasette -d essay.v1.db > metadata.json")
+	t.Run("dataset", func(t *testing.T) {
+		serveEveryQuery(t, "build", "/positions", "Every position within the bounds", "the sum of the heaps")
+	})
+	t.Run("atlas", func(t *testing.T) {
+		serveEveryQuery(t, "atlas kayles", "/class_sums", "The addition of classes", "the class of another")
+	})
+}
+
+func serveEveryQuery(t *testing.T, command, table string, notes ...string) {
+	t.Parallel()
+	program, dir := kit.Tool(t, "datasette"), t.TempDir()
+	sh(t, dir, "nimpass "+command+" -d essay.v1.db && nimpass datasette -d essay.v1.db --out metadata.json")
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	kit.Must(t, err)
 	_, port, _ := strings.Cut(listener.Addr().String(), ":")
@@ -54,17 +63,17 @@ func TestDatasetteServesEveryQuery(t *testing.T) {
 		_, err := get("")
 		return err == nil
 	})
-	contains(t, page("/positions"), "Every position within the bounds", "the sum of the heaps")
-	contains(t, page("/options"), "Every legal turn", "move or pass")
+	contains(t, page(table), notes...)
 
 	examples := map[string]string{"value": "10", "heaps": "3", "a": "3", "b": "1+2", "rule_a": "plain", "rule_b": "restrictive"}
-	for _, q := range queries.All() {
-		address := "/" + strings.Replace(q.Name, "options", "options-query", 1)
+	for _, q := range queries.For(kit.OpenFile(t, dir+"/essay.v1.db").About) {
+		address := "/" + strings.NewReplacer("options", "options-query", "classes", "classes-query").Replace(q.Name)
 		blank, filled, command := url.Values{}, url.Values{}, "nimpass query -d essay.v1.db -f json "+q.Name
 		for _, p := range q.Params {
 			contains(t, page(address), fmt.Sprintf(`name="%s"`, p.Name))
 			blank.Set(p.Name, "")
-			if filled.Set(p.Name, ""); p.Required {
+			filled.Set(p.Name, "")
+			if p.Required {
 				filled.Set(p.Name, examples[p.Name])
 				command += " " + examples[p.Name]
 			}

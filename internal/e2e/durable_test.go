@@ -168,9 +168,12 @@ func TestStaleJournalCannotDamageTheNewFile(t *testing.T) {
 }
 
 func TestSameFlagsGiveSameBytes(t *testing.T) {
-	for _, flags := range []string{"--max-heap 60", "--game kayles --max-counters 18 --rules no_repeat_2,per_player", "--max-heap 200 --max-value 1"} {
+	for _, flags := range []string{
+		"build --max-heap 60", "build --game kayles --max-counters 18 --rules no_repeat_2,per_player", "build --max-heap 200 --max-value 1",
+		"atlas Kayles nim .77 --octals 1 --subtractions 4 --rules nonempty,restrictive --max-heap 200",
+	} {
 		one, two := t.TempDir(), t.TempDir()
-		sh(t, one, "GOMAXPROCS=1 TZ=Asia/Tokyo nimpass build "+flags)
+		sh(t, one, "GOMAXPROCS=1 TZ=Asia/Tokyo nimpass "+flags)
 		// The second build uses the command that info gives.
 		_, command, _ := strings.Cut(sh(t, one, "nimpass info -f tsv"), "command\t")
 		sh(t, two, "GOMAXPROCS=8 "+strings.TrimSpace(command)+" -d other.db")

@@ -25,7 +25,7 @@ func formatFixtures(t *testing.T) []string {
 	dir, err := filepath.Abs(root + "/schema/testdata")
 	kit.Must(t, err)
 	paths, err := filepath.Glob(dir + "/format*/*.db")
-	if err != nil || len(paths) < 4 {
+	if err != nil || len(paths) < 5 {
 		t.Fatalf("found only the fixtures %q: %v", paths, err)
 	}
 	return paths
@@ -34,10 +34,10 @@ func formatFixtures(t *testing.T) []string {
 // The fixtures are never rebuilt.
 func TestReleasedFilesOpenVerifyAndRemake(t *testing.T) {
 	for _, path := range formatFixtures(t) {
-		dir, old := t.TempDir(), kit.Open(t, path)
+		dir, old := t.TempDir(), kit.OpenFile(t, path).About
 		sh(t, dir, old.Command())
-		contains(t, sh(t, dir, "nimpass info"), old.Digest)
-		contains(t, sh(t, dir, "nimpass verify -d '"+path+"'"), "is right", old.Digest)
+		contains(t, sh(t, dir, "nimpass info"), old.Entries()["digest"])
+		contains(t, sh(t, dir, "nimpass verify -d '"+path+"'"), "is right", old.Entries()["digest"])
 	}
 }
 

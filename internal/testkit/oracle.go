@@ -84,6 +84,9 @@ func Counters(position string) (sum int) {
 	return sum
 }
 
+// Sum lays two positions side by side.
+func Sum(a, b string) string { return spell(append(Heaps(a), Heaps(b)...)) }
+
 func spell(heaps []int) string {
 	heaps = slices.DeleteFunc(slices.Sorted(slices.Values(heaps)), func(heap int) bool { return heap == 0 })
 	return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(heaps), "[]"), " ", "+"), "0")
@@ -144,7 +147,8 @@ func (o *Oracle) Options(position, rule string) (options []Option) {
 		legal = map[string]bool{"permissive": true, "restrictive": hasMove, "nonempty": position != "0"}[family]
 	case "no_repeat":
 		afterPass, legal = rule+"_passed", !justPassed
-		if afterMove = base; justPassed && passes > 1 {
+		afterMove = base
+		if justPassed && passes > 1 {
 			afterMove = fewer
 		}
 	case "per_player":

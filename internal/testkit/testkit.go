@@ -2,6 +2,7 @@
 package testkit
 
 import (
+	"context"
 	"database/sql"
 	"os"
 	"os/exec"
@@ -84,6 +85,24 @@ func Build(t testing.TB, p engine.Problem) string {
 	return path
 }
 
+// Atlas makes an atlas in a new folder, and returns its path.
+func Atlas(t testing.TB, spec schema.AtlasSpec) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "nimpass.db")
+	_, err := build.Atlas(t.Context(), path, spec, build.Options{})
+	Must(t, err)
+	return path
+}
+
+// OpenFile opens a file of any format until the test ends.
+func OpenFile(t testing.TB, path string) *schema.File {
+	t.Helper()
+	f, err := schema.OpenFile(t.Context(), path)
+	Must(t, err)
+	t.Cleanup(func() { Must(t, f.Close()) })
+	return f
+}
+
 // Open opens a dataset until the test ends.
 func Open(t testing.TB, path string) *schema.Dataset {
 	t.Helper()
@@ -123,8 +142,13 @@ func Collect(into *[]string) func(*sqlx.Rows) error {
 	}
 }
 
+// A querier is a dataset or any other open file.
+type querier interface {
+	Query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error
+}
+
 // Rows runs SQL and collects its rows.
-func Rows(t testing.TB, d *schema.Dataset, query string) (rows []string) {
+func Rows(t testing.TB, d querier, query string) (rows []string) {
 	t.Helper()
 	if err := d.Query(t.Context(), query, Collect(&rows)); err != nil {
 		t.Fatalf("%s: %v", query, err)

@@ -1,0 +1,132 @@
+package ask
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
+	"nimpass/internal/output"
+	"nimpass/queries"
+	"nimpass/schema"
+)
+
+// kind returns what the file says about itself. What does not open counts as a dataset.
+func (f *File) kind(ctx context.Context) schema.Description {
+	if open, err := f.Open(ctx); err == nil {
+		return open.About
+	}
+	return schema.Meta{}
+}
+
+// Queries lists the shipped queries of the file's kind. The note names the others.
+func (f *File) Queries(ctx context.Context) (output.Rows, hint.Note) {
+	var rows [][]output.Cell
+	kind, others := f.kind(ctx), QueryNames()
+	for _, q := range queries.For(kind) {
+		rows = append(rows, []output.Cell{output.Text(q.Name), output.Text(Arguments(q)), output.Text(q.Description)})
+		others = slices.DeleteFunc(others, func(name string) bool { return name == q.Name })
+	}
+	note := hint.Notef("These are for a dataset. An atlas, which nimpass atlas makes, adds %s.", strings.Join(others, " and "))
+	if _, ok := kind.(schema.Atlas); ok {
+		note = hint.Notef("These are for an atlas. A dataset, which nimpass build makes, has %d more.", len(others))
+	}
+	return output.List([]string{"name", "arguments", "description"}, rows), note
+}
+
+// SQLOf returns the SQL that asks the question of the file's kind, or else of the other.
+func (f *File) SQLOf(ctx context.Context, q *Question) string {
+	if query, ok := queries.FindFor(f.kind(ctx), q.Name); ok {
+		return query.SQL
+	}
+	return q.SQL
+}
+
+// Answer shows the rows that answer the question, and returns their notes. It
+// refuses a question that the file cannot answer in full.
+func (f *File) Answer(ctx context.Context, q *Question, show Show) ([]hint.Note, error) {
+	notes, err := f.answer(ctx, q, show)
+	if err != nil {
+		return nil, f.remedy(ctx, err, q.wish())
+	}
+	return append(notes, q.notes...), nil
+}
+
+func (f *File) answer(ctx context.Context, q *Question, show Show) (notes []hint.Note, err error) {
+	open, err := f.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m, isDataset := open.About.(schema.Meta)
+	q = q.lessTheObvious(open.About)
+	query, err := q.on(open.About)
+	if err != nil {
+		return nil, err
+	}
+	var rows int
+	if err := query.RunOn(ctx, open, q.values, func(result *sqlx.Rows) error { return showCounted(result, show, &rows) }); err != nil {
+		return nil, err
+	}
+	if rows == 0 && query.Empty != "" {
+		notes = append(notes, hint.Note{Text: query.Empty})
+	}
+	if isDataset {
+		return append(notes, datasetNotes(query, q.values, m, rows)...), nil
+	}
+	standings, err := query.Standings(ctx, open, q.values)
+	return append(notes, atlasNotes(q.Name, standings)...), err
+}
+
+// lessTheObvious drops a game or rule that the answer from that file gives anyway.
+func (q *Question) lessTheObvious(file schema.Description) *Question {
+	m, isDataset := file.(schema.Meta)
+	if isDataset && q.values["game"] == m.Game {
+		q = q.without("game")
+	}
+	_, stored := m.Rule(q.values["rule"])
+	if isDataset && q.Name == "value" && stored && !m.Partial ||
+		!isDataset && q.values["rule"] == engine.Plain && slices.Contains([]string{"value", "sequence", "periods"}, q.Name) {
+		q = q.without("rule")
+	}
+	return q
+}
+
+// wish says which other files could answer the question.
+func (q *Question) wish() wish {
+	w, anyGame := wish{game: q.values["game"], again: q.command()}, q.without("game")
+	if query, _ := queries.Find(q.Name); !takes(query, "rule") { // it gives every rule of the dataset
+		w.rule, anyGame = q.values["rule"], anyGame.without("rule")
+	}
+	if query, err := anyGame.on(schema.Meta{}); err == nil {
+		w.datasetAgain = anyGame.command()
+		w.datasets = func(like schema.Spec) ([]schema.Spec, error) { return query.Datasets(like, anyGame.values) }
+	}
+	spec := schema.DefaultAtlas()
+	if rule := q.lessTheObvious(schema.Atlas{}).values["rule"]; rule != "" {
+		spec.Rules = []string{rule}
+	}
+	w.atlasRuleIsWrong = spec.Budget.Check(spec.Rules[0]) != nil
+	if _, err := q.on(schema.Atlas{}); err == nil && !w.atlasRuleIsWrong {
+		w.atlas, w.mayFallShort = &spec, q.values["heaps"]+q.values["a"]+q.values["to"] != ""
+	}
+	return w
+}
+
+func showCounted(result *sqlx.Rows, show Show, count *int) error {
+	rows, err := output.Scan(result)
+	if err != nil {
+		return err
+	}
+	next := rows.Next
+	rows.Next = func() ([]output.Cell, error) {
+		row, err := next()
+		if row != nil {
+			*count++
+		}
+		return row, err
+	}
+	return show(rows)
+}

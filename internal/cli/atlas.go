@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"nimpass/build"
+	"nimpass/engine"
+	"nimpass/internal/ask"
+	"nimpass/internal/draft"
+	"nimpass/internal/hint"
+	"nimpass/internal/input"
+	"nimpass/schema"
+)
+
+type atlasCommand struct {
+	spec  schema.AtlasSpec
+	rules []string
+	write writeFlags
+}
+
+func (*atlasCommand) manual() manual {
+	return manual{
+		name: "atlas", arguments: "[GAME...] [flags]", summary: "Solve whole games, with proof, into an atlas", most: math.MaxInt,
+		about: aboutGames + `Rules: restrictive, nonempty
+
+For each game it finds the values of single heaps, their periods, and the classes that
+decide every board. A game that is not solved keeps what is proved up to its reach.
+
+Examples:
+  nimpass atlas kayles -d k.db
+  nimpass atlas --octals 2 -d octals.db
+  nimpass atlas --subtractions 8 --max-classes 0 -d periods.db
+
+`}
+}
+
+func (c *atlasCommand) declare(flags *pflag.FlagSet) {
+	c.spec = schema.DefaultAtlas()
+	b := &c.spec.Budget
+	flags.Func("game", "a `GAME`, as if it were an argument", c.addGame)
+	flags.Func("octals", "add every octal code of at most `D` digits", atLeastOne(&c.spec.Octals))
+	flags.Func("subtractions", "add every subtraction set within 1 to `M`", atLeastOne(&c.spec.Subtractions))
+	rulesFlag(flags, &c.rules, c.spec.Rules[0])
+	flags.Func("max-heap", fmt.Sprintf("stop at a heap of `N` (default %d)", b.MaxHeap), atLeastOne(&b.MaxHeap))
+	flags.Func("max-classes", fmt.Sprintf("stop before more than `C` classes; 0 for single heaps alone (default %d)", b.MaxClasses), func(text string) (err error) {
+		b.MaxClasses, err = input.Number(text)
+		return err
+	})
+	flags.Func("effort", "allow each game `E` times the usual work, which is a few seconds", atLeastOne(&b.Effort))
+	c.write.declare(flags)
+}
+
+func (c *atlasCommand) addGame(text string) error {
+	game, err := engine.ParseGame(text)
+	if err == nil {
+		c.spec.Games = append(c.spec.Games, game.String())
+	}
+	return err
+}
+
+func (c *atlasCommand) run(ctx context.Context, s *session, typed line) error {
+	for _, text := range typed.args {
+		if err := c.addGame(text); err != nil {
+			return hint.Usage(err)
+		}
+	}
+	if c.rules != nil {
+		c.spec.Rules = c.rules
+	}
+	if len(c.spec.Games)+c.spec.Octals+c.spec.Subtractions == 0 {
+		return hint.With(hint.Usagef("atlas needs a game, --octals or --subtractions"),
+			hint.Run(ask.On(draft.Unused(typed.path), hint.Command{"nimpass", "atlas", "kayles"})))
+	}
+	if _, err := c.spec.List(); err != nil {
+		return hint.Usage(err)
+	}
+	start, bar := time.Now(), s.newProgress(c.write.quiet)
+	bar.unit = "games"
+	atlas, err := build.Atlas(ctx, typed.path, c.spec, build.Options{Force: c.write.force, Progress: bar.update})
+	bar.clear()
+	if err != nil || c.write.quiet {
+		return occupied(ctx, err, typed, "")
+	}
+	if err := s.built("Built", typed.path, atlas.Summary(), []string{solvedOf(atlas)}, start); err != nil {
+		return err
+	}
+	s.next("periods")
+	return nil
+}
+
+func solvedOf(a schema.Atlas) string {
+	text := fmt.Sprintf("%d of %s solved", a.Solved, count(a.Charts, "game"))
+	if len(a.Rules) > 1 {
+		text += " (each rule counts as one)"
+	}
+	return text
+}

@@ -1,0 +1,123 @@
+package queries
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"nimpass/engine"
+	"nimpass/schema"
+)
+
+// A Standing is how far an atlas has come with one game under one rule.
+type Standing struct {
+	Game    string `db:"game"`
+	Rule    string `db:"rule"`
+	Stopped string `db:"stopped"` // empty if the game is solved
+	Reach   int    `db:"reach"`   // -1 if there are no classes
+	// The largest single heaps whose values are stored, without and with the pass.
+	LastPlain int `db:"last_plain"`
+	LastValue int `db:"last_value"`
+	// The periods of those values, or 0 where none is proved.
+	PlainPeriod int `db:"plain_period"`
+	Period      int `db:"period"`
+}
+
+// An UnchartedError says why an atlas cannot answer a question in full.
+type UnchartedError struct {
+	Reason string
+	// Atlas may answer. It has no games if no other search is known to help.
+	Atlas schema.AtlasSpec
+}
+
+func (e *UnchartedError) Error() string { return e.Reason }
+
+// Standings returns the standing of each chart that the answer of a query on an
+// atlas rests on. It refuses what [Query.RunOn] does.
+func (q Query) Standings(ctx context.Context, f *schema.File, args map[string]string) ([]Standing, error) {
+	n, err := q.need("", args)
+	if err != nil {
+		return nil, err
+	}
+	return n.standings(ctx, f)
+}
+
+func (n need) standings(ctx context.Context, f *schema.File) (all []Standing, err error) {
+	atlas, _ := f.About.(schema.Atlas)
+	game, rule := n.args["game"], n.args["rule"]
+	if rule != "" && atlas.Budget.Check(rule) != nil {
+		return nil, &UnchartedError{Reason: fmt.Sprintf("an atlas can have the rules restrictive and nonempty, but not %s", rule)}
+	}
+	err = f.Read(ctx, `
+		SELECT game, rule, coalesce(stopped, '') AS stopped, coalesce(reach, -1) AS reach,
+			coalesce(plain_period, 0) AS plain_period, coalesce(period, 0) AS period,
+			(SELECT coalesce(max(heap), 0) FROM sequences s WHERE s.game = g.game AND s.rule = g.rule) AS last_plain,
+			(SELECT coalesce(max(heap), 0) FROM sequences s WHERE s.game = g.game AND s.rule = g.rule AND value NOTNULL) AS last_value
+		FROM games g WHERE game = coalesce(nullif(?, ''), (SELECT game FROM games WHERE ordinal = 1))
+		ORDER BY rule <> 'restrictive'`,
+		func(rows *sqlx.Rows) error { return sqlx.StructScan(rows, &all) }, game)
+	if err != nil {
+		return nil, err
+	}
+	other := schema.DefaultAtlas(game)
+	if rule != "" {
+		other.Rules = []string{rule}
+	}
+	if len(all) == 0 {
+		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the game %s", game), other}
+	}
+	if rule != "" && !slices.Contains(atlas.Rules, rule) {
+		other.Games, other.Budget = []string{all[0].Game}, atlas.Budget
+		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the rule %s: it has %s", rule, strings.Join(atlas.Rules, ", ")), other}
+	}
+	all = slices.DeleteFunc(all, func(s Standing) bool { return rule != "" && s.Rule != rule })
+	if !n.eachRule {
+		all = all[:min(1, len(all))]
+	}
+	for _, s := range all {
+		if reason := n.uncharted(s); reason != "" {
+			return nil, &UnchartedError{reason, n.further(s, atlas.Budget)}
+		}
+	}
+	return all, nil
+}
+
+// further returns an atlas that lifts a budget which plainly stood in the way, or one of no games.
+func (n need) further(s Standing, had engine.Budget) schema.AtlasSpec {
+	spec := schema.DefaultAtlas(s.Game)
+	spec.Rules = []string{s.Rule}
+	to, _ := strconv.Atoi(n.args["to"])
+	switch {
+	case to > had.MaxHeap && to <= engine.HeapSizeLimit:
+		spec.Budget.MaxHeap = to
+	case to == 0 && (had.MaxClasses == 0 || s.Stopped == string(engine.AtMaxHeap) && had.MaxHeap < spec.Budget.MaxHeap):
+	default:
+		spec.Games = nil
+	}
+	return spec
+}
+
+// uncharted says what the question needs beyond the standing, or nothing.
+func (n need) uncharted(s Standing) string {
+	if to, _ := strconv.Atoi(n.args["to"]); to > s.LastPlain && s.PlainPeriod == 0 {
+		return fmt.Sprintf("the single heaps of %s end at %d in this atlas, and no period is proved", s.Game, s.LastPlain)
+	}
+	for _, board := range n.boards {
+		switch {
+		case s.Stopped == "", len(board) <= 1 && s.Period > 0 && !n.needsClasses:
+		case s.Reach < 0:
+			return fmt.Sprintf("%s needs the classes of %s, and this atlas has none", board, s.Game)
+		case len(board) > 0 && slices.Max(board) > s.Reach:
+			return fmt.Sprintf("a heap of %d is beyond this atlas: %s is not solved under %s, and its classes reach to heaps of %d",
+				slices.Max(board), s.Game, s.Rule, s.Reach)
+		}
+	}
+	if n.needsClasses && s.Reach < 0 {
+		return fmt.Sprintf("%s needs the classes of %s, and this atlas has none", n.Name, s.Game)
+	}
+	return ""
+}

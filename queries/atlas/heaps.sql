@@ -1,0 +1,23 @@
+-- The backward question: every class of boards that has a value.
+--
+-- Each class is listed by its smallest board. In a solved game the list is
+-- complete, so no rows proves that no board at all has the value.
+--
+-- argument value (value): the Grundy value
+-- option game (game): the game, if not the first
+-- option rule (rule): the pass rule
+-- option nim_sum (value): only this nim-sum
+-- needs: classes
+-- empty: No such board.
+
+WITH chart AS (
+  SELECT *, CASE WHEN solved THEN 'all boards' ELSE 'heaps up to ' || reach END AS holds_for
+  FROM games
+  WHERE game = coalesce(nullif(:game, ''), (SELECT game FROM games WHERE ordinal = 1))
+    AND coalesce(:rule, '') IN ('', rule)
+  ORDER BY rule <> 'restrictive' LIMIT 1
+)
+SELECT heaps, heap_count, counters, plain AS nim_sum, class, holds_for
+FROM chart JOIN classes USING (game, rule)
+WHERE value = :value AND (coalesce(:nim_sum, '') = '' OR plain = :nim_sum)
+ORDER BY class;

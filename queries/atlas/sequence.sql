@@ -1,0 +1,29 @@
+-- The values of single heaps, without and with the pass.
+--
+-- By size from 0, as far as they are stored, or on by their proved periods.
+-- A value is blank where it is not known.
+--
+-- option game (game): the game, if not the first
+-- option rule (rule): the pass rule
+-- option to (number): the last heap
+
+WITH RECURSIVE chart AS (
+  SELECT *, CASE WHEN solved THEN 'all boards' ELSE 'heaps up to ' || reach END AS holds_for
+  FROM games
+  WHERE game = coalesce(nullif(:game, ''), (SELECT game FROM games WHERE ordinal = 1))
+    AND coalesce(:rule, '') IN ('', rule)
+  ORDER BY rule <> 'restrictive' LIMIT 1
+),
+stored(last) AS (SELECT max(heap) FROM chart JOIN sequences USING (game, rule)),
+asked(last) AS (
+  SELECT CAST(coalesce(nullif(:to, ''), last) AS INTEGER) FROM stored, chart
+  WHERE coalesce(:to, '') NOT GLOB '*[^0-9]*' AND (plain_period NOTNULL OR CAST(coalesce(:to, 0) AS INTEGER) <= last)
+),
+size(n, last) AS (SELECT 0, last FROM asked UNION ALL SELECT n + 1, last FROM size WHERE n < last)
+-- A heap past a preperiod has the value of the heap in its place in the first period.
+SELECT n AS heap,
+  (SELECT plain FROM chart CROSS JOIN sequences USING (game, rule)
+   WHERE heap = CASE WHEN n > plain_preperiod THEN plain_preperiod + (n - plain_preperiod) % plain_period ELSE n END) AS plain,
+  (SELECT value FROM chart CROSS JOIN sequences USING (game, rule)
+   WHERE heap = CASE WHEN n > preperiod THEN preperiod + (n - preperiod) % period ELSE n END) AS value
+FROM size;
