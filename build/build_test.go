@@ -113,8 +113,9 @@ func TestRefusalNamesTheMostThatFits(t *testing.T) {
 			} else {
 				b.MaxHeap += more
 			}
-			if _, err := build.PlanWithin(c.problem, 0.9*c.disk, 0.9*c.memory); (err == nil) != (more == 0) {
-				t.Errorf("%s is the most that fits with a tenth to spare, but %+v gives %v", fits.Command(), *b, err)
+			disk, memory := build.Spare(c.disk, c.memory)
+			if _, err := build.PlanWithin(c.problem, disk, memory); (err == nil) != (more == 0) {
+				t.Errorf("%s is the most that fits with some to spare, but %+v gives %v", fits.Command(), *b, err)
 			}
 		}
 	}

@@ -41,3 +41,9 @@ func BuildSpoilt(ctx context.Context, path string, p engine.Problem, spoil func(
 func PlanWithin(p engine.Problem, disk, memory float64) (Cost, error) {
 	return plan(p, room{disk, memory})
 }
+
+// Spare is the room that a suggested build may take.
+func Spare(disk, memory float64) (float64, float64) {
+	r := room{disk, memory}.spare()
+	return r.disk, r.memory
+}

@@ -36,9 +36,11 @@ func Plan(path string, problem engine.Problem) (Cost, error) {
 	return plan(problem, roomAt(target.Path))
 }
 
-// spare is the share of the room that a suggested build may take, so that it
-// still fits when it is run.
-const spare = 0.9
+// spare returns the room that a suggested build may take, so that it still fits
+// when it is run. Address space comes and goes in pieces of 64 MiB.
+func (r room) spare() room {
+	return room{0.9 * r.disk, max(r.memory/2, 0.9*r.memory-64<<20)}
+}
 
 func plan(problem engine.Problem, r room) (Cost, error) {
 	cost, err := r.admit(problem)
@@ -53,7 +55,7 @@ func plan(problem engine.Problem, r room) (Cost, error) {
 	asked := *bound
 	refused := func(n int) bool {
 		*bound = n
-		_, err := room{r.disk * spare, r.memory * spare}.admit(lowered)
+		_, err := r.spare().admit(lowered)
 		return n >= asked || err != nil
 	}
 	// The search comes from below, because small bounds are quick to size.

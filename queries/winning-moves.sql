@@ -1,7 +1,8 @@
 -- The turns that win from one position.
 --
 -- They leave the opponent a loss, and are listed smallest first. A partial file
--- of Nim answers for any board within its bounds, stored or not.
+-- of Nim answers for any board within its bounds, stored or not. Bare SQL also
+-- gives no rows for a board that is outside the file, where nimpass refuses.
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule

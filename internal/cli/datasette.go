@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -22,10 +24,13 @@ func (*datasetteCommand) manual() manual {
 }
 
 func (c *datasetteCommand) declare(flags *pflag.FlagSet) {
-	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, in UTF-8 (default: standard output)")
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .json (default: standard output)")
 }
 
 func (c *datasetteCommand) run(ctx context.Context, s *session, typed line) error {
+	if c.out != "" && !strings.EqualFold(filepath.Ext(c.out), ".json") {
+		return hint.Usagef("--out needs a file that ends in .json")
+	}
 	open, err := s.file.Open(ctx)
 	if err != nil {
 		return err

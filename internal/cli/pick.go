@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 
 	"nimpass/internal/ask"
@@ -84,7 +85,7 @@ func find(words []string) (command, error) {
 }
 
 // wrongDashes matches a word after one hyphen, or after a dash that a word processor made of two.
-var wrongDashes = regexp.MustCompile(`^(-|[\p{Pd}−]*[^-\P{Pd}]-?|−+)(\pL[\pL_-]*)(=.*)?$`)
+var wrongDashes = regexp.MustCompile(`^(-|[\p{Pd}−]*[^-\P{Pd}]-?|−+)(\pL[\pL\d_-]*)(=.*)?$`)
 
 // checkDashes refuses a long flag that lacks its two hyphens. With one, it would
 // be read as short flags: -dry-run as -d ry-run.
@@ -98,10 +99,11 @@ func checkDashes(all *pflag.FlagSet, args []string) error {
 		if match == nil || len(match[2]) == 1 || arg == "-help" {
 			continue
 		}
+		isParam := match[2][0] == 'p' && match[3] != "" // as in -pname=value
 		typed, meant := letters.Replace(strings.ToLower(match[2])), ""
 		all.VisitAll(func(flag *pflag.Flag) {
 			name := letters.Replace(flag.Name)
-			if name == typed || meant == "" && match[3] == "" && len(typed) > 2 && strings.HasPrefix(name, typed) {
+			if name == typed || meant == "" && (nearMiss(typed, name) || nearMiss(strings.TrimPrefix(typed, "q"), name)) && !isParam {
 				meant = flag.Name
 			}
 		})
@@ -110,4 +112,11 @@ func checkDashes(all *pflag.FlagSet, args []string) error {
 		}
 	}
 	return nil
+}
+
+// nearMiss reports whether the letters are more likely a slip for a long flag than
+// a short flag with its value.
+func nearMiss(typed, name string) bool {
+	return min(len(typed), len(name)) > 2 && typed[0] == name[0] &&
+		(strings.HasPrefix(name, typed) || strings.HasPrefix(typed, name) || len(typed) > 4 && levenshtein.ComputeDistance(typed, name) == 1)
 }

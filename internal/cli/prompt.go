@@ -17,9 +17,6 @@ import (
 	"nimpass/internal/sqltext"
 )
 
-// bareCommand matches a dot command typed as other programs have it. None is SQL.
-var bareCommand = regexp.MustCompile(`(?i)^\s*(?:(help|quit|exit)|\\?(\?)|\\(q))\s*(?:\(\))?\s*;?\s*$`)
-
 // prompt reads and runs statements until the input ends.
 func (sh shell) prompt(ctx context.Context, keyboard *os.File) error {
 	open, err := sh.file.Open(ctx)
@@ -74,14 +71,13 @@ func (sh shell) read(e *editor.Editor) ([]sqltext.Statement, error) {
 		if err != nil {
 			return nil, err
 		}
-		if match := bareCommand.FindStringSubmatch(line); match != nil && typed == "" {
-			line = "." + strings.Replace(match[1]+match[2]+match[3], "?", "help", 1)
-		}
 		typed += line + "\n"
 		if len(typed) > input.SQLLimit {
 			return nil, input.ErrSQLLimit
 		}
-		if statements, complete := sqltext.Split(typed); complete {
+		// A typographic quote can leave a string open, so that the statement would never end.
+		statements, complete := sqltext.Split(typed)
+		if complete || strings.HasSuffix(line, ";") && len(statements) > 0 && statements[len(statements)-1].Check() != nil {
 			for _, statement := range statements {
 				e.Remember(statement.OneLine())
 			}

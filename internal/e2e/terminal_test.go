@@ -135,14 +135,15 @@ func TestPastedTextArrivesAsItIs(t *testing.T) {
 	term.press("positions;\r\nSELECT hex('\t');\x1b[201~", "121", prompt)
 	term.press("\r", "09", prompt)
 	term.press(long+"\r", "5001", prompt)
+	term.press("SELECT '1+2’;\r", "typographic", prompt)
 	term.press("help\r", ".tables", prompt)
 	term.press("quit\r")
 	term.succeeds()
 
 	term = onTerminal(t, dir, "nimpass", "sql")
 	term.expect(prompt)
-	term.press(strings.Repeat(up, 3)+"\r", "5001", prompt)
-	term.press(strings.Repeat(up, 7)+"\r", "120", prompt)
+	term.press(strings.Repeat(up, 4)+"\r", "5001", prompt)
+	term.press(strings.Repeat(up, 8)+"\r", "120", prompt)
 	term.press("exit;\r")
 	term.succeeds()
 }

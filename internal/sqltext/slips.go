@@ -10,10 +10,10 @@ import (
 	"nimpass/internal/input"
 )
 
-// typographic reports whether r is a dash, quote or operator as a word processor
+// typographic reports whether r is a dash or quote as a word processor
 // sets it. SQLite takes it for a letter, so "x −1" is x under the name −1.
 func typographic(r rune) bool {
-	return r > unicode.MaxASCII && (unicode.In(r, unicode.Dash, unicode.Quotation_Mark, unicode.Sm) || strings.ContainsRune("′″´ʼ", r))
+	return r > unicode.MaxASCII && (unicode.In(r, unicode.Dash, unicode.Quotation_Mark) || strings.ContainsRune("′″´ʼ", r))
 }
 
 // Check reports a typographic sign outside strings and comments.
@@ -27,10 +27,11 @@ func (s Statement) Check() error {
 			// A quotation that never ends may have been closed with a typographic quote.
 			signs = func(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Quotation_Mark, r) }
 		}
-		for _, r := range word {
-			if signs(r) {
+		for i, r := range word {
+			// An operator such as × does the same harm where it starts a word.
+			if signs(r) || i == 0 && r > unicode.MaxASCII && unicode.Is(unicode.Sm, r) {
 				return hint.With(fmt.Errorf("%s has the typographic sign %c (%[2]U), which SQL does not know", word, r),
-					hint.Advice(`the plain signs of the keyboard, such as - and ' and "`))
+					hint.Advice(`the plain signs of the keyboard, such as - and ' and "; a name with other signs goes in double quotes`))
 			}
 		}
 	}
@@ -41,8 +42,8 @@ var (
 	heapsColumn = regexp.MustCompile(`(?i)^(?:(?:to_)?heaps|heaps_[ab])$`)
 	// A comparison is matched on a statement's shape, which has a letter for each
 	// word: h for a column of heaps, v for a value, n for a name, I, N and L
-	// for IS, NOT and IN, and signs as they are.
-	comparison = regexp.MustCompile(`h(?:==?|!=|<>|IN?)(v(?:\+v)*)|hN?L\(([v+,]+)\)|(v(?:\+v)*)(?:==?|!=|<>)(?:n\.)?h`)
+	// for IS or LIKE, NOT and IN, and signs as they are.
+	comparison = regexp.MustCompile(`h(?:==?|!=|<>|IN?|NI)\(*(v(?:\+v)*)(?:[^-+*/%|]|$)|hN?L\(([v+,]+)\)|[^-+*/%|](v(?:\+v)*)\)*(?:==?|!=|<>)(?:n\.)?h`)
 	operand    = regexp.MustCompile(`v(?:\+v)*`)
 )
 
@@ -81,7 +82,7 @@ func shapeOf(word string) byte {
 		return 'v'
 	case heapsColumn.MatchString(unquote(word)):
 		return 'h'
-	case lower == "is":
+	case lower == "is", lower == "like", lower == "glob":
 		return 'I'
 	case lower == "not":
 		return 'N'

@@ -36,6 +36,22 @@ func tokens(text string) iter.Seq[string] {
 	}
 }
 
+// bareCommand matches a line with a dot command as other programs have it. None is SQL.
+var bareCommand = regexp.MustCompile(`(?i)^(?:(help|quit|exit)|\\?(\?)|\\(q))[ \t]*(?:\(\))?[ \t]*;?[ \t]*(?:\n|$)`)
+
+// dotCommand returns the dot command that the text starts with, if any, and its length.
+// As in sqlite3, it ends with its line.
+func dotCommand(text string) (command string, length int) {
+	if match := bareCommand.FindStringSubmatch(text); match != nil {
+		return "." + strings.Replace(match[1]+match[2]+match[3], "?", "help", 1), len(strings.TrimSuffix(match[0], "\n"))
+	}
+	if strings.HasPrefix(text, ".") {
+		line, _, _ := strings.Cut(text, "\n")
+		return strings.TrimRight(line, "; \t"), len(line)
+	}
+	return "", 0
+}
+
 // Split parts a script into statements. It reports whether the script is
 // complete: nothing is open after the last semicolon.
 func Split(script string) (statements []Statement, complete bool) {
@@ -52,13 +68,12 @@ func Split(script string) (statements []Statement, complete bool) {
 	complete = true
 	for line := 1; script != ""; {
 		word := token.FindString(script)
-		if word == "." && len(current.words) == 0 {
-			// As in sqlite3, a dot command ends with its line.
-			word, _, _ = strings.Cut(script, "\n")
-			statements = append(statements, Statement{Dot: strings.TrimRight(word, "; \t"), Line: line})
-			script = script[len(word):]
-			sql.Reset()
-			continue
+		if len(current.words) == 0 && strings.TrimSpace(word) != "" {
+			if command, length := dotCommand(script); length > 0 {
+				statements, script = append(statements, Statement{Dot: command, Line: line}), script[length:]
+				sql.Reset()
+				continue
+			}
 		}
 		script = script[len(word):]
 		switch first, _ := utf8.DecodeRuneInString(word); {

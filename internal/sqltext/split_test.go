@@ -16,6 +16,7 @@ var scripts = map[string][]string{
 	"SELECT 'it''s;  --', \"a;\", [b;], `;`;": {"SELECT 'it''s;  --', \"a;\", [b;], `;`;"},
 	"SELECT 'open;":                             {"SELECT 'open;;", "…"},
 	"SELECT\u00a0é, '\u00a0';":                  {"SELECT é, '\u00a0';"},
+	"help\nSELECT 1 AS\nquit;\nExit();":         {".help", "SELECT 1 AS quit;", ".Exit"},
 	".headers on\nSELECT p\n.id;\n  .mode csv;": {".headers on", "SELECT p .id;", ".mode csv"},
 	"EXPLAIN QUERY PLAN CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT 1; END;": {"EXPLAIN QUERY PLAN CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT 1; END;"},
 	"CREATE TEMP TRIGGER t AFTER INSERT ON x BEGIN SELECT CASE 1 WHEN 1 THEN 1 END; END; SELECT 2;": {
