@@ -101,7 +101,7 @@ func (s survey) search(ctx context.Context, r room, progress engine.Progress) er
 			return cmp.Or(ctx.Err(), fmt.Errorf("%w: %s under %s: %w", errCheck, sh.name, sh.Rule, err))
 		}
 		// How far a game goes is known only once it is searched, so the cost is watched as it grows.
-		total := float64(rows.Add(int64(len(sh.Plain) + len(sh.Sums)*len(sh.Sums))))
+		total := float64(rows.Add(int64(sh.rows())))
 		if err := r.holds(Cost{Disk: total * float64(30+len(sh.name)), Memory: total * 2 * 24}); err != nil {
 			return hint.With(fmt.Errorf("the atlas has grown to %s rows, but %w", number(total), err),
 				hint.Advice("fewer games, or a lower --max-heap or --max-classes"))

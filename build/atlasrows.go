@@ -11,6 +11,15 @@ import (
 
 func (s survey) outline() schema.Description { return s.atlas }
 
+func (s survey) rows() (total float64) {
+	for _, sh := range s.sheets {
+		total += sh.rows()
+	}
+	return total
+}
+
+func (s sheet) rows() float64 { return float64(len(s.Plain) + len(s.Sums)*len(s.Sums)) }
+
 // produce also takes the digest, which is that of every row of the four tables.
 func (s survey) produce(_ context.Context, progress engine.Progress, store func(table) error) (schema.Description, error) {
 	atlas, digest := s.atlas, newHasher()

@@ -17,6 +17,8 @@ type contents interface {
 	// outline describes the file as far as that is known before any solving,
 	// which is enough for its schema.
 	outline() schema.Description
+	// rows is roughly the length of the longest table.
+	rows() float64
 	// produce hands each table to store, which must run its rows. It returns the
 	// whole description.
 	produce(ctx context.Context, progress engine.Progress, store func(table) error) (schema.Description, error)

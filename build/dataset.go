@@ -65,6 +65,13 @@ func (l layout) withMovesDerived(wanted bool) layout {
 
 func (l layout) outline() schema.Description { return l.meta }
 
+func (l layout) rows() float64 {
+	if l.meta.MovesDerived || l.problem.Partial {
+		return l.estimate.Kept
+	}
+	return max(l.estimate.Kept, l.estimate.Moves)
+}
+
 func (l layout) produce(_ context.Context, progress engine.Progress, store func(table) error) (schema.Description, error) {
 	var solved summary
 	meta, groups := l.meta, newGroups(l.rules, l.problem.Partial)

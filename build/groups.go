@@ -1,17 +1,24 @@
 package build
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"nimpass/engine"
 )
 
 // groups gathers value_groups as the positions stream by, which spares SQLite a
-// sort for each rule. It has a map for each rule that gets groups, keyed by the
-// nim-sum and the value.
-type groups []map[uint64]*group
+// sort for each rule. It has a list for each rule that gets groups, by nim-sum.
+type groups [][]groupRow
+
+// A groupRow has the groups of one rule and nim-sum, by value from first on.
+// Values that share a nim-sum lie close together, so few places stay empty.
+type groupRow struct {
+	first  int
+	places []int32 // 1 + the place in groups, or 0
+	groups []group
+}
 
 type group struct {
 	positions, smallest, smallestNonempty, largest int64
@@ -22,28 +29,48 @@ func newGroups(rules []engine.Rule, partial bool) groups {
 	all := make(groups, len(rules))
 	for i, rule := range rules {
 		if rule.HasValues && !partial {
-			all[i] = make(map[uint64]*group)
+			all[i] = []groupRow{}
 		}
 	}
 	return all
 }
 
+// of returns the group of a value, which has no positions if it is new.
+func (r *groupRow) of(value int) *group {
+	if r.places == nil {
+		r.first = value
+	}
+	if value < r.first {
+		// Doubling keeps the copying in proportion, as append does.
+		first := max(0, min(value, r.first-len(r.places)))
+		r.places, r.first = slices.Insert(r.places, 0, make([]int32, r.first-first)...), first
+	}
+	if missing := value - r.first + 1 - len(r.places); missing > 0 {
+		r.places = append(r.places, make([]int32, missing)...)
+	}
+	place := &r.places[value-r.first]
+	if *place == 0 {
+		r.groups = append(r.groups, group{})
+		*place = int32(len(r.groups))
+	}
+	return &r.groups[*place-1]
+}
+
 // add takes the rows smallest first. The empty board has id 0.
 func (all groups) add(id int64, row engine.Row) {
 	heaps := int32(len(row.Position))
-	for i, byKey := range all {
-		if byKey == nil {
+	for i := range all {
+		if all[i] == nil {
 			continue
 		}
-		key := uint64(row.NimSum)<<32 | uint64(row.Values[i])
-		g := byKey[key]
-		if g == nil {
-			g = &group{smallest: id, minHeaps: heaps}
-			byKey[key] = g
+		if missing := row.NimSum + 1 - len(all[i]); missing > 0 {
+			all[i] = append(all[i], make([]groupRow, missing)...)
 		}
-		if g.smallestNonempty == 0 {
-			g.smallestNonempty = id
+		g := all[i][row.NimSum].of(row.Values[i])
+		if g.positions == 0 {
+			g.smallest, g.minHeaps = id, heaps
 		}
+		g.smallestNonempty = cmp.Or(g.smallestNonempty, id)
 		g.positions, g.largest = g.positions+1, id
 		g.minHeaps, g.maxHeaps = min(g.minHeaps, heaps), max(g.maxHeaps, heaps)
 	}
@@ -51,21 +78,25 @@ func (all groups) add(id int64, row engine.Row) {
 
 func (all groups) rows(ctx context.Context, progress engine.Progress, rules []engine.Rule, emit emitter) error {
 	var done, total int64
-	for _, byKey := range all {
-		total += int64(len(byKey))
+	for _, rows := range all {
+		total += int64(len(rows))
 	}
 	for _, i := range byName(rules) {
-		for _, key := range slices.Sorted(maps.Keys(all[i])) {
+		for nimSum, row := range all[i] {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			done++
-			if done%1024 == 1 {
+			if done%64 == 0 {
 				progress("grouping", done, total)
 			}
-			g := all[i][key]
-			emit(rules[i].Name, int64(key>>32), int64(uint32(key)), g.positions,
-				g.smallest, orNull(g.smallestNonempty), g.largest, int64(g.minHeaps), int64(g.maxHeaps))
+			done++
+			for offset, place := range row.places {
+				if place > 0 {
+					g := row.groups[place-1]
+					emit(rules[i].Name, int64(nimSum), int64(row.first+offset), g.positions,
+						g.smallest, orNull(g.smallestNonempty), g.largest, int64(g.minHeaps), int64(g.maxHeaps))
+				}
+			}
 		}
 		all[i] = nil
 	}

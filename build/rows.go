@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"slices"
+	"sync"
 
 	"nimpass/engine"
 )
@@ -67,16 +68,16 @@ func (l layout) positionRows(ctx context.Context, progress engine.Progress, grou
 	return l.solve(ctx, progress, func(id int64, heaps string, row engine.Row) error {
 		groups.add(id, row)
 		p := row.Position
-		cells = append(cells[:0], id, heaps, int64(len(p)), int64(p.Counters()), int64(row.NimSum))
+		cells = append(cells[:0], id, heaps, integer(len(p)), integer(p.Counters()), integer(row.NimSum))
 		for _, heap := range slices.Backward(p) {
-			cells = append(cells, int64(heap))
+			cells = append(cells, integer(heap))
 		}
 		for range len(l.weights) - len(p) {
 			cells = append(cells, int64(0))
 		}
 		for i, value := range row.Values {
 			if l.rules[i].HasValues {
-				cells = append(cells, int64(value))
+				cells = append(cells, integer(value))
 			} else {
 				cells = append(cells, outcome(value))
 			}
@@ -84,6 +85,22 @@ func (l layout) positionRows(ctx context.Context, progress engine.Progress, grou
 		emit(cells...)
 		return nil
 	})
+}
+
+// smallIntegers are ready-made cells. Making one of any number above 255 takes memory.
+var smallIntegers = sync.OnceValue(func() (cells *[1 << 12]driver.Value) {
+	cells = new([1 << 12]driver.Value)
+	for n := range cells {
+		cells[n] = int64(n)
+	}
+	return cells
+})
+
+func integer(n int) driver.Value {
+	if cells := smallIntegers(); n < len(cells) {
+		return cells[n]
+	}
+	return int64(n)
 }
 
 func outcome(value int) string {

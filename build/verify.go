@@ -85,7 +85,7 @@ func openCached(ctx context.Context, path string) (*schema.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.Query(ctx, "PRAGMA cache_size = -32000", func(*sqlx.Rows) error { return nil }); err != nil {
+	if err := f.Query(ctx, "PRAGMA cache_size = -100000", func(*sqlx.Rows) error { return nil }); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil

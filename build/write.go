@@ -29,8 +29,9 @@ func write(ctx context.Context, path string, c contents, progress engine.Progres
 	}
 	defer func() { err = errors.Join(err, w.close()) }()
 
-	script := fmt.Sprintf(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -%d;
-		PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN;`, cacheKiB, schema.ApplicationID, c.outline().Format())
+	script := fmt.Sprintf(`PRAGMA page_size = %d; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -%d;
+		PRAGMA threads = %d; PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN;`,
+		pageSize(c.rows()), cacheKiB, sorterThreads, schema.ApplicationID, c.outline().Format())
 	var indexes []schema.Object
 	for _, object := range objects {
 		if object.Type == "index" {
@@ -72,6 +73,17 @@ func (w *writer) index(ctx context.Context, indexes []schema.Object, progress en
 
 // cacheKiB is SQLite's page cache, which also bounds what it sorts in memory.
 const cacheKiB = 2000
+
+// sorterThreads sort an index while the solver's core is idle. The bytes of the file do not depend on them.
+const sorterThreads = 2
+
+// pageSize spares a large file three writes in four, and keeps a small one small.
+func pageSize(rows float64) int {
+	if rows > 100_000 {
+		return 16384
+	}
+	return 4096
+}
 
 // A writer is a connection with a driver of its own, so that builds in one
 // process do not share a source.

@@ -70,7 +70,7 @@ func OpenFile(ctx context.Context, path string) (*File, error) {
 		return nil, err
 	}
 	// Without _dqs=0, a misspelt "column" would be read as a string.
-	f.db, err = sqlx.Open("sqlite", uri+readOnly+"&_defensive=1&_dqs=0&_pragma=trusted_schema(0)")
+	f.db, err = sqlx.Open("sqlite", uri+readOnly+"&_defensive=1&_dqs=0&_pragma=trusted_schema(0)&_pragma=threads(2)")
 	if err != nil {
 		return nil, err
 	}
