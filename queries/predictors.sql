@@ -7,23 +7,39 @@
 -- option rule (rule): the pass rule
 -- needs: values
 
-WITH predictor(place, name) AS (
-  VALUES (1, 'counters'), (2, 'heap_count'), (3, 'largest'), (4, 'smallest')
-),
-class AS (
-  SELECT place, name, min(v.value) < max(v.value) AS mixed
-  FROM position_values v JOIN positions p ON p.id = v.position_id CROSS JOIN predictor
-  WHERE v.rule = coalesce(nullif(:rule, ''), 'restrictive')
-    AND v.value NOTNULL
+-- Each predictor sorts the table once, and that is all the cost. So a class is one
+-- integer, and each LIMIT makes SQLite find it and the value before it sorts.
+WITH asked(rule) AS (
+  SELECT name FROM rules
+  WHERE name = coalesce(nullif(:rule, ''), 'restrictive') AND has_values
     AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
-  GROUP BY place, p.nim_sum, CASE name
-    WHEN 'counters' THEN p.counters
-    WHEN 'heap_count' THEN p.heap_count
-    WHEN 'largest' THEN p.h1
-    WHEN 'smallest' THEN CAST(p.heaps AS INTEGER) -- the number that the text starts with
-  END
+),
+class(place, predictor, mixed) AS (
+  SELECT 1, 'counters', min(value) < max(value) FROM (
+    SELECT counters << 32 | nim_sum AS class, value
+    FROM position_values WHERE rule = (SELECT rule FROM asked) LIMIT -1)
+  GROUP BY class
+  UNION ALL
+  -- Most positions have all the heaps that the bounds allow, and value_groups speaks for those.
+  SELECT 2, 'heap_count', min(value) < max(value) FROM (
+    SELECT max_heap_count << 32 | nim_sum AS class, value FROM value_groups WHERE rule = (SELECT rule FROM asked)
+    UNION ALL
+    SELECT heap_count << 32 | nim_sum, value
+    FROM position_values WHERE rule = (SELECT rule FROM asked) AND heap_count < (SELECT max(slot) FROM heap_slots))
+  GROUP BY class
+  UNION ALL
+  SELECT 3, 'largest', min(value) < max(value) FROM (
+    SELECT h1 << 32 | p.nim_sum AS class, value
+    FROM position_values JOIN positions p ON id = position_id WHERE rule = (SELECT rule FROM asked) LIMIT -1)
+  GROUP BY class
+  UNION ALL
+  -- The smallest heap is the number that the text starts with.
+  SELECT 4, 'smallest', min(value) < max(value) FROM (
+    SELECT CAST(heaps AS INTEGER) << 32 | nim_sum AS class, value
+    FROM position_values WHERE rule = (SELECT rule FROM asked) LIMIT -1)
+  GROUP BY class
 )
-SELECT name AS predictor, count(*) AS classes, sum(mixed) AS mixed_classes
+SELECT predictor, count(*) AS classes, sum(mixed) AS mixed_classes
 FROM class
 GROUP BY place
 ORDER BY place;
