@@ -96,7 +96,6 @@ func (c census) positions(heaps int) float64 {
 // count uses the Gaussian binomial: the boards of at most k heaps of at most n
 // counters have the generating function ∏ (1 − q^(n+i)) / (1 − q^i), i = 1 … k.
 func count(b Bounds) census {
-	const countless = 1e30
 	c := census{[]float64{1}, []float64{1}}
 	for i := 1; i <= b.Heaps; i++ {
 		degree := min(i*b.MaxHeap, b.MaxCounters)

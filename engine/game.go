@@ -13,8 +13,8 @@ type Game interface {
 	// Splits reports whether a move can leave two heaps of one.
 	Splits() bool
 	// leaves calls leave once for each distinct result of a move in the heap:
-	// two heaps, either of which may be empty, both smaller than it and together
-	// no larger.
+	// two heaps, the larger first, either of which may be empty, both smaller than
+	// it and together no larger.
 	leaves(heap int, leave func(a, b int))
 	// mostTaken returns the most counters that a move can take, or unbounded. In a
 	// game with a bound, larger heaps all allow the same kinds of move.

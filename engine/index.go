@@ -1,5 +1,10 @@
 package engine
 
+import (
+	"math"
+	"slices"
+)
+
 // An index numbers the positions within some bounds 0, 1, 2, ... with no gaps,
 // whatever the shape of the bounds.
 //
@@ -11,20 +16,28 @@ type index []int32
 // newIndex takes tight bounds, of which Heaps may be 0.
 func newIndex(b Bounds) index {
 	x := make(index, 1, int(count(b).positions(b.Heaps)))
-	var grow func(node, heaps, largest, counters int)
-	grow = func(node, heaps, largest, counters int) {
-		if heaps == 0 {
-			return
-		}
-		base, children := len(x)-1, min(largest, counters)
-		x[node] = int32(base)
-		x = x[:len(x)+children]
-		for heap := 1; heap <= children; heap++ {
-			grow(base+heap, heaps-1, heap, counters-heap)
-		}
-	}
-	grow(0, b.Heaps, b.MaxHeap, b.MaxCounters)
+	x.grow(0, slices.Repeat([]int{b.MaxHeap}, b.Heaps), b.MaxHeap, b.MaxCounters)
 	return x
+}
+
+// newCappedIndex takes the most that each heap may have, largest first.
+func newCappedIndex(caps []int) index {
+	x := make(index, 1, int(countCapped(caps)))
+	x.grow(0, caps, math.MaxInt, math.MaxInt)
+	return x
+}
+
+// grow adds all that lies under a node.
+func (x *index) grow(node int, caps []int, largest, counters int) {
+	if len(caps) == 0 {
+		return
+	}
+	base, children := len(*x)-1, min(caps[0], largest, counters)
+	(*x)[node] = int32(base)
+	*x = (*x)[:len(*x)+children]
+	for heap := 1; heap <= children; heap++ {
+		x.grow(base+heap, caps[1:], heap, counters-heap)
+	}
 }
 
 // of returns the number of p.

@@ -91,11 +91,14 @@ func (p Period) joint(q Period) Period {
 	if p.Length <= 0 || q.Length <= 0 {
 		return Period{}
 	}
-	divisor := p.Length
-	for rest := q.Length; rest > 0; {
-		divisor, rest = rest, divisor%rest
+	return Period{max(p.Start, q.Start), p.Length / gcd(p.Length, q.Length) * q.Length}
+}
+
+func gcd(a, b int) int {
+	for b > 0 {
+		a, b = b, a%b
 	}
-	return Period{max(p.Start, q.Start), p.Length / divisor * q.Length}
+	return a
 }
 
 // tightest returns the least period and start of terms that are known to have this one.

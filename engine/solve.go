@@ -36,12 +36,16 @@ func (p Problem) Solve(ctx context.Context, progress Progress, yield func(Row) e
 // A solver holds what the three methods of solving share.
 type solver struct {
 	Problem
-	ctx      context.Context
-	tight    Bounds
-	steps    []step
-	progress Progress
-	yield    func(Row) error
+	meter
+	tight Bounds
+	steps []step
+	yield func(Row) error
+}
 
+// A meter tells how far a phase has come.
+type meter struct {
+	ctx         context.Context
+	progress    Progress // may be nil
 	phase       string
 	done, total int64
 }
@@ -58,22 +62,17 @@ func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) 
 	if err != nil {
 		return nil, err
 	}
-	if progress == nil {
-		progress = func(string, int64, int64) {}
-	}
-	return &solver{
-		Problem: p, ctx: ctx, tight: p.Bounds.Tight(), steps: steps(rules), progress: progress, yield: yield,
-		phase: "solving", total: int64(estimate.Positions),
-	}, nil
+	m := meter{ctx: ctx, progress: progress, phase: "solving", total: int64(estimate.Positions)}
+	return &solver{p, m, p.Bounds.Tight(), steps(rules), yield}, nil
 }
 
 // tick counts one unit of work, and reports whether to stop.
-func (s *solver) tick() error {
-	s.done++
-	if s.done%1024 == 1 || s.done == s.total {
-		s.progress(s.phase, s.done, s.total)
+func (m *meter) tick() error {
+	m.done++
+	if m.progress != nil && (m.done%1024 == 1 || m.done == m.total) {
+		m.progress(m.phase, m.done, m.total)
 	}
-	return s.ctx.Err()
+	return m.ctx.Err()
 }
 
 // HeapValues returns the plain Grundy value of each single heap from 0 to the

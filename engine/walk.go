@@ -18,16 +18,10 @@ func (s *solver) walk() error {
 	solve := func(p Position) bool {
 		options = options[:0]
 		p.Moves(s.Game, func(next Position) { options = append(options, x.of(next)) })
+		seen.mexOfRows(values, s.steps, table, options, len(p) > 0)
 		row := table[x.of(p)*width:]
-		for _, step := range s.steps {
-			for _, option := range options {
-				seen.add(int(table[option*width+step.afterMove]))
-			}
-			if pass := step.passValue(values, len(options) > 0, len(p) > 0); pass >= 0 {
-				seen.add(pass)
-			}
-			values[step.self] = seen.takeMex()
-			row[step.self] = int32(values[step.self])
+		for i, value := range values {
+			row[i] = int32(value)
 		}
 		err = s.tick()
 		return err == nil
@@ -79,4 +73,17 @@ func (s *valueSet) takeMex() int {
 	}
 	*s = (*s)[:0]
 	return mex
+}
+
+// mexOfRows finds the values of a position whose moves lead to those rows of a table.
+func (s *valueSet) mexOfRows(values []int, steps []step, table []int32, options []int, nonempty bool) {
+	for _, step := range steps {
+		for _, option := range options {
+			s.add(int(table[option*len(steps)+step.afterMove]))
+		}
+		if pass := step.passValue(values, len(options) > 0, nonempty); pass >= 0 {
+			s.add(pass)
+		}
+		values[step.self] = s.takeMex()
+	}
 }

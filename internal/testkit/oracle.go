@@ -21,6 +21,7 @@ type Oracle struct {
 	Positions []string
 
 	code    []int // octal digits from the one before the point; nil for nim and half
+	mix     Mix   // set instead of a game
 	moves   map[string][]string
 	values  map[[2]string]int
 	winning map[[2]string]bool
@@ -93,7 +94,27 @@ func spell(heaps []int) string {
 }
 
 func smallestFirst(a, b string) int {
-	return cmp.Or(Counters(a)-Counters(b), len(Heaps(a))-len(Heaps(b)), slices.Compare(Heaps(a), Heaps(b)))
+	return slices.CompareFunc(strings.Fields(a), strings.Fields(b), func(a, b string) int {
+		return cmp.Or(Counters(a)-Counters(b), len(Heaps(a))-len(Heaps(b)), slices.Compare(Heaps(a), Heaps(b)))
+	})
+}
+
+// A Mix is several games under one pass.
+type Mix []*Oracle
+
+// Oracle plays the mix. A position is one of each game, with spaces between them.
+func (m Mix) Oracle() *Oracle {
+	return &Oracle{mix: m, moves: map[string][]string{}, values: map[[2]string]int{}, winning: map[[2]string]bool{}}
+}
+
+func (m Mix) moves(position string) (moves []string) {
+	parts := strings.Fields(position)
+	for i, o := range m {
+		for _, next := range o.Moves(parts[i]) {
+			moves = append(moves, strings.Join(slices.Concat(parts[:i], []string{next}, parts[i+1:]), " "))
+		}
+	}
+	return moves
 }
 
 // legal reports whether one move can turn the heap into heaps of a ≥ b.
@@ -110,7 +131,9 @@ func (o *Oracle) legal(heap, a, b int) bool {
 
 // Moves lists the results of the ordinary moves, smallest first.
 func (o *Oracle) Moves(position string) []string {
-	if _, ok := o.moves[position]; !ok {
+	if _, ok := o.moves[position]; !ok && o.mix != nil {
+		o.moves[position] = o.mix.moves(position)
+	} else if !ok {
 		found, heaps := map[string]bool{}, Heaps(position)
 		for i, heap := range heaps {
 			for a := range heap + 1 {
@@ -144,7 +167,7 @@ func (o *Oracle) Options(position, rule string) (options []Option) {
 	afterMove, afterPass, legal := rule, fewer, false
 	switch family {
 	case "permissive", "restrictive", "nonempty":
-		legal = map[string]bool{"permissive": true, "restrictive": hasMove, "nonempty": position != "0"}[family]
+		legal = map[string]bool{"permissive": true, "restrictive": hasMove, "nonempty": strings.Trim(position, "0 ") != ""}[family]
 	case "no_repeat":
 		afterPass, legal = rule+"_passed", !justPassed
 		afterMove = base

@@ -1,0 +1,165 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"nimpass/engine"
+	kit "nimpass/internal/testkit"
+)
+
+func board(t *testing.T, parts ...string) (b engine.Board) {
+	for _, part := range parts {
+		game, heaps, _ := strings.Cut(part, "=")
+		b = append(b, engine.Part{Game: kit.Problem(t, game, "", 0, 0, 0).Game, Heaps: kit.Heaps(heaps)})
+	}
+	return b
+}
+
+func rule(t *testing.T, name string) engine.Rule {
+	r, err := engine.ParseRule(name)
+	kit.Must(t, err)
+	return r
+}
+
+func TestEachRouteAgreesWithBruteForce(t *testing.T) {
+	r, served := rand.New(rand.NewPCG(31, 32)), map[string]int{}
+	for range 300 {
+		var b engine.Board
+		var mix kit.Mix
+		var texts, rules []string
+		for range 1 + r.IntN(5)/3 + r.IntN(10)/9 {
+			o := kit.RandomOracle(t, r)
+			p := o.Positions[r.IntN(len(o.Positions))]
+			if slices.ContainsFunc(b, func(p engine.Part) bool { return p.Game == o.Problem.Game }) || len(b) > 0 && kit.Counters(p) > 7 {
+				continue
+			}
+			b, mix, texts, rules = append(b, engine.Part{Game: o.Problem.Game, Heaps: kit.Heaps(p)}), append(mix, o), append(texts, p), o.Problem.Rules
+		}
+		o, start := mix.Oracle(), strings.Join(texts, " ")
+		for _, route := range []string{"classes", "walk", "lines"} {
+			a, visited, err := b.AnalyseBy(t.Context(), route, rules)
+			kit.Must(t, err)
+			if a == nil {
+				continue
+			}
+			served[fmt.Sprint(route, min(len(b), 2))]++
+			if bound := b.PositionsBelow(); float64(visited) > bound || route == "lines" && float64(visited) != bound {
+				t.Errorf("%v: %s visits %d positions, and the count is %v", b, route, visited, bound)
+			}
+			for _, name := range append(rules, engine.Plain) {
+				checkAnalysis(t, fmt.Sprint(b[0].Game, " ", b, " under ", name, " by ", route), a, rule(t, name), o, start)
+			}
+		}
+	}
+	for _, kind := range []string{"classes1", "classes2", "walk1", "walk2", "lines1"} {
+		if served[kind] < 10 {
+			t.Errorf("too few boards took %s: %v", kind, served)
+		}
+	}
+}
+
+func checkAnalysis(t *testing.T, what string, a *engine.Analysis, rule engine.Rule, o *kit.Oracle, start string) {
+	row := func(turn engine.Turn) string {
+		var texts []string
+		for _, part := range turn.To {
+			texts = append(texts, part.Heaps.String())
+		}
+		return kit.Row(turn.Pass, strings.Join(texts, " "), turn.Rule.Name, turn.Value)
+	}
+	var got, want, winning []string
+	for _, to := range o.Options(start, rule.Name) {
+		want = append(want, kit.Row(to.Kind == "pass", to.Position, to.Rule, o.Mex(to.Position, to.Rule)))
+		if o.Outcome(to.Position, to.Rule) == "loss" && winning == nil {
+			winning = want[len(want)-1:]
+		}
+	}
+	turns, err := a.Turns(rule)
+	kit.Must(t, err)
+	for _, turn := range turns {
+		got = append(got, row(turn))
+	}
+	got = append(got, kit.Row(a.Value(rule)))
+	if turn, ok := a.WinningTurn(rule); ok {
+		got = append(got, row(turn))
+	}
+	kit.Equal(t, what, got, slices.Concat(want, []string{kit.Row(o.Mex(start, rule.Name))}, winning))
+}
+
+// Long heaps make values cross words, and lines be used again.
+func TestLinesBelowAgreeWithWalk(t *testing.T) {
+	r := rand.New(rand.NewPCG(33, 34))
+	for range 30 {
+		b := board(t, "nim="+[]string{fmt.Sprint(r.IntN(500)), fmt.Sprint(r.IntN(100), "+", r.IntN(150)), fmt.Sprint(r.IntN(4), "+", r.IntN(9), "+", r.IntN(200))}[r.IntN(3)])
+		var turns [2]string
+		for i, route := range []string{"lines", "walk"} {
+			a, _, err := b.AnalyseBy(t.Context(), route, []string{"restrictive", "no_repeat_2"})
+			kit.Must(t, err)
+			for _, name := range []string{"restrictive", "no_repeat_2"} {
+				all, err := a.Turns(rule(t, name))
+				kit.Must(t, err)
+				turns[i] += fmt.Sprint(a.Value(rule(t, name)), all)
+			}
+		}
+		if turns[0] != turns[1] {
+			t.Errorf("the routes differ on %v", b)
+		}
+	}
+}
+
+func analyse(t *testing.T, b engine.Board, name string) *engine.Analysis {
+	a, err := b.Analyse(t.Context(), []string{name}, math.Inf(1), nil)
+	kit.Must(t, err)
+	return a
+}
+
+// The values come from a separate program.
+func TestLargeBoards(t *testing.T) {
+	restrictive := rule(t, "restrictive")
+	for part, want := range map[string]int{
+		"nim=1+2+1000": 998, "nim=1+3+5+7": 1, "nim=999999": 1_000_000, "kayles=1000": 0, "kayles=1000+2000+3000": 5, "kayles=999999+1000000": 8,
+	} {
+		if got := analyse(t, board(t, part), "restrictive").Value(restrictive); got != want {
+			t.Errorf("%s is worth %d, want %d", part, got, want)
+		}
+	}
+	// A huge heap has its splits folded by the period. The turn must be the first of them all that wins.
+	r := rand.New(rand.NewPCG(35, 36))
+	for range 20 {
+		game := []string{"kayles", "dawsons-chess", "0.17", "0.26", "subtract:2,3"}[r.IntN(5)]
+		a := analyse(t, board(t, fmt.Sprint(game, "=", 100+r.IntN(100), "+", 500+r.IntN(3000))), "restrictive")
+		turns, err := a.Turns(restrictive)
+		kit.Must(t, err)
+		first := slices.IndexFunc(turns, func(turn engine.Turn) bool { return turn.Value == 0 })
+		if got, ok := a.WinningTurn(restrictive); ok != (first >= 0) || ok && fmt.Sprint(got) != fmt.Sprint(turns[first]) {
+			t.Errorf("%s %v: got %v", game, a.Board(), got)
+		}
+	}
+}
+
+func TestTooLargeABoardIsRefusedWithItsFigures(t *testing.T) {
+	for part, cause := range map[string]string{
+		"nim=1000+2000+3000": "positions lie below it, and the limit is 2,000,000,000", "nim=2000000": "a heap of 2000000",
+		"0.6=200": "the limit outside Nim is 10,000,000", "half=3000+3000": "moves", "nim=1+900+900": "MiB of memory",
+	} {
+		_, err := board(t, part).Analyse(t.Context(), []string{"restrictive"}, 1<<20, nil)
+		if kit.Fails(t, err, cause); !errors.Is(err, engine.ErrTooLarge) {
+			t.Errorf("%s: got %v", part, err)
+		}
+	}
+}
+
+func TestAnalyseStops(t *testing.T) {
+	for _, part := range []string{"nim=1000+1000+1000", "half=1000+1000"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		_, err := board(t, part).Analyse(ctx, []string{"no_repeat"}, math.Inf(1), func(string, int64, int64) { cancel() })
+		cancel()
+		kit.Fails(t, err, "canceled")
+	}
+}
