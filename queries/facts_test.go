@@ -87,6 +87,22 @@ func TestBeyondTheEssay(t *testing.T) {
 	kit.Equal(t, "witnesses", ask(t, nim, "witnesses")[:1], []string{"3|3|3|1+2|1"})
 }
 
+// These come from a separate program.
+func TestSmallestCompanies(t *testing.T) {
+	kayles := kit.Open(t, kit.Build(t, kit.Problem(t, "kayles", "restrictive", 0, 0, 16)))
+	for call, want := range map[string][]string{"a=2 b=5": {"1+1|3|5"}, "a=7 b=10": {"5|7|4"}, "a=1 b=4": nil} {
+		kit.Equal(t, call, ask(t, kayles, "company "+call), want)
+	}
+	path := kit.Build(t, kit.Problem(t, "nim", "restrictive", 4, 7, 0))
+	for call, want := range map[string][]string{"a=3 b=1+2": {"0|4|0"}, "a=1+1 b=3+3": {"6|7|8"}, "a=3+3 b=4+4": {"1+2|2|4"}} {
+		kit.Equal(t, call, ask(t, kit.Open(t, path), "company "+call), want)
+		q, args := parseCall(t, "company "+call)
+		eachShell(t, func(t *testing.T, program string) {
+			kit.Equal(t, call, shell(t, program, path, inline(q, args, quoted)), want)
+		})
+	}
+}
+
 func TestKnownResultsAreRecomputed(t *testing.T) {
 	p := kit.Problem(t, "nim", "permissive_2,restrictive_3,no_repeat,no_repeat_2,per_player", 3, 12, 0)
 	for change, broken := range map[string]string{

@@ -112,6 +112,16 @@ func (o answers) compare(a, b string) (rows []string) {
 	return rows
 }
 
+func (o answers) company(a, b string) []string {
+	for _, c := range o.Positions {
+		x, y := kit.Sum(a, c), kit.Sum(b, c)
+		if slices.Contains(o.Positions, x) && slices.Contains(o.Positions, y) && o.value(x) != o.value(y) {
+			return []string{kit.Row(c, o.value(x), o.value(y))}
+		}
+	}
+	return nil
+}
+
 func (o answers) turns(p string) (all, winning []string) {
 	for _, to := range o.Options(p, o.rule) {
 		outcome := o.Outcome(to.Position, to.Rule)
@@ -131,6 +141,8 @@ func (o answers) needingValues(a, b string) map[string][]string {
 			sequence = append(sequence, kit.Row(p, o.NimSum(p), o.value(p)))
 		}
 	}
+	// Two positions of one value need a company to tell them apart.
+	twin := o.Positions[slices.IndexFunc(o.Positions, func(p string) bool { return o.value(p) == o.value(a) })]
 	heap, heaps := append(kit.Heaps(a), 0)[0], fmt.Sprintf("heaps value=%d ", o.value(a))
 	sharing := func(measure func(string) int) []string {
 		return o.list(func(p string) bool { return o.value(p) == o.value(a) && measure(p) == measure(a) })
@@ -147,8 +159,10 @@ func (o answers) needingValues(a, b string) map[string][]string {
 		fmt.Sprint("witnesses nim_sum=", o.NimSum(a)): slices.DeleteFunc(o.pairs(1000), func(row string) bool {
 			return !strings.HasPrefix(row, kit.Row(o.NimSum(a), ""))
 		}),
-		"compare a=" + a + " b=" + b: o.compare(a, b),
-		heaps:                        sharing(o.value),
+		"company a=" + a + " b=" + b:                    o.company(a, b),
+		"company a=" + a + " b=" + twin:                 o.company(a, twin),
+		"compare a=" + a + " b=" + b:                    o.compare(a, b),
+		heaps:                                           sharing(o.value),
 		fmt.Sprint(heaps, "nim_sum=", o.NimSum(a)):      sharing(o.NimSum),
 		fmt.Sprint(heaps, "heap_count=", heapCount(a)):  sharing(heapCount),
 		fmt.Sprint(heaps, "counters=", kit.Counters(a)): sharing(kit.Counters),
@@ -223,7 +237,7 @@ func TestPartialFilesAnswerInFullOrNotAtAll(t *testing.T) {
 		kit.Equal(t, d.Command(), ask(t, d, "losses"), o.list(func(q string) bool { return o.value(q) == 0 }))
 		kit.Equal(t, d.Command(), ask(t, d, fmt.Sprint("heaps value=", p.MaxValue)), o.list(func(q string) bool { return o.value(q) == p.MaxValue }))
 		for _, call := range []string{
-			"groups", "witnesses", "clues", "predictors", "sequence", "components", "options heaps=1", "compare a=0 b=1",
+			"groups", "witnesses", "clues", "predictors", "sequence", "components", "options heaps=1", "compare a=0 b=1", "company a=0 b=1",
 			fmt.Sprint("heaps value=", p.MaxValue+1),
 		} {
 			refused(t, d, call+with, "partial")

@@ -101,11 +101,13 @@ func TestQuickQueriesNeverScanPositions(t *testing.T) {
 	}
 	for _, call := range []string{
 		"groups", "witnesses", "clues", "heaps value=5", "heaps value=5 rule=permissive", "losses", "sequence", "components",
-		"value heaps=1+2", "options heaps=1+2", "winning-moves heaps=1+2", "compare a=3 b=1+2",
+		"value heaps=1+2", "options heaps=1+2", "winning-moves heaps=1+2", "compare a=3 b=1+2", "company a=1+1 b=3+3",
 	} {
 		q, args := parseCall(t, call)
 		statements[call] = inline(q, args, quoted)
 	}
+	q, args := parseCall(t, "differences rule_a=restrictive rule_b=permissive")
+	statements["the first differences"] = strings.Replace(inline(q, args, quoted), "ORDER BY a.position_id", "AND a.position_id >= 0 ORDER BY a.position_id LIMIT 10", 1)
 	checkWork(t, statements, func(stepsPerRow int) bool { return stepsPerRow == 0 })
 }
 

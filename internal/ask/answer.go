@@ -66,15 +66,18 @@ func (f *File) answer(ctx context.Context, q *Question, show Show) (notes []hint
 	if err != nil {
 		return nil, err
 	}
-	var rows int
-	if err := query.RunOn(ctx, open, q.values, func(result *sqlx.Rows) error { return showCounted(result, show, &rows) }); err != nil {
+	shown := tally{limit: q.Limit}
+	if err := query.RunOn(ctx, open, q.values, func(result *sqlx.Rows) error { return shown.show(result, show) }); err != nil {
 		return nil, err
 	}
-	if rows == 0 && query.Empty != "" {
+	if shown.cut {
+		notes = append(notes, hint.Notef("Cut by --limit %d: there are more rows.", q.Limit))
+	}
+	if shown.rows == 0 && query.Empty != "" {
 		notes = append(notes, hint.Note{Text: query.Empty})
 	}
 	if isDataset {
-		return append(notes, datasetNotes(query, q.values, m, rows)...), nil
+		return append(notes, f.datasetNotes(q, m, shown)...), nil
 	}
 	standings, err := query.Standings(ctx, open, q.values)
 	return append(notes, atlasNotes(q.Name, standings)...), err
@@ -104,6 +107,7 @@ func (q *Question) wish() wish {
 		w.datasetAgain = anyGame.command()
 		w.datasets = func(like schema.Spec) ([]schema.Spec, error) { return query.Datasets(like, anyGame.values) }
 	}
+	w.solve = q.solveCommand
 	spec := schema.DefaultAtlas()
 	if rule := q.lessTheObvious(schema.Atlas{}).values["rule"]; rule != "" {
 		spec.Rules = []string{rule}
@@ -115,7 +119,14 @@ func (q *Question) wish() wish {
 	return w
 }
 
-func showCounted(result *sqlx.Rows, show Show, count *int) error {
+// A tally counts the rows that a front end reads, and ends them at the limit.
+type tally struct {
+	limit, rows int
+	cut         bool // the limit kept a row back
+	whole       bool // every row was read
+}
+
+func (t *tally) show(result *sqlx.Rows, show Show) error {
 	rows, err := output.Scan(result)
 	if err != nil {
 		return err
@@ -123,9 +134,11 @@ func showCounted(result *sqlx.Rows, show Show, count *int) error {
 	next := rows.Next
 	rows.Next = func() ([]output.Cell, error) {
 		row, err := next()
-		if row != nil {
-			*count++
+		t.whole, t.cut = row == nil, row != nil && t.limit > 0 && t.rows == t.limit
+		if t.whole || t.cut {
+			return nil, err
 		}
+		t.rows++
 		return row, err
 	}
 	return show(rows)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/queries"
@@ -39,26 +41,49 @@ func atlasNotes(query string, standings []queries.Standing) (notes []hint.Note) 
 }
 
 // datasetNotes says how far an answer from a dataset holds.
-func datasetNotes(q queries.Query, values map[string]string, m schema.Meta, rows int) (notes []hint.Note) {
-	if !takes(q, "rule") {
+func (f *File) datasetNotes(q *Question, m schema.Meta, shown tally) (notes []hint.Note) {
+	if query, _ := queries.Find(q.Name); !takes(query, "rule") {
 		return nil
 	}
-	rule := cmp.Or(values["rule"], queries.DefaultRule(m))
-	if reason := neverAnyRow(q.Name, m.Game, rule); rows == 0 && reason != "" {
+	rule := cmp.Or(q.values["rule"], queries.DefaultRule(m))
+	if reason := neverAnyRow(q, m.Game, rule); shown.rows == 0 && reason != "" {
 		notes = append(notes, hint.Notef("There is none at any bounds: %s.", reason))
-	} else if q.NamesBounds || rows == 0 && Arguments(q) == "" {
+	} else if q.Name == "company" {
+		notes = append(notes, companiesTried(q, m, rule, shown.rows))
+	} else if q.NamesBounds || shown.rows == 0 && Arguments(q.Query) == "" {
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.", m.Game, rule, m.Bounds()))
 	}
-	if values["rule"] == "" && !slices.Contains(m.Rules, rule) {
+	if q.Name == "heaps" && shown.whole {
+		notes = append(notes, f.finality(q, m, rule, shown.rows))
+	}
+	if q.values["rule"] == "" && !slices.Contains(m.Rules, rule) {
 		notes = append(notes, hint.Notef("This answer is for %s. For the rule that the file was built for, add --rule %s.", rule, m.Rules[0]))
 	}
 	return notes
 }
 
+// companiesTried counts the boards that fit the bounds beside both positions.
+func companiesTried(q *Question, m schema.Meta, rule string, rows int) hint.Note {
+	a, b, room := q.position("a"), q.position("b"), m.Limits().Tight()
+	room.Heaps -= max(len(a), len(b))
+	room.MaxCounters -= max(a.Counters(), b.Counters())
+	companies := 1.0 // the empty board
+	if e, err := (engine.Problem{Game: engine.Nim(), Rules: m.Rules, Bounds: room}).Estimate(); err == nil && min(room.Heaps, room.MaxCounters) > 0 {
+		companies = e.Positions
+	}
+	note := hint.Notef("Companies tried: %s, which is all that fit beside both within %s, under %s.", humanize.Commaf(companies), m.Bounds(), rule)
+	if rows == 0 {
+		note.Text += " Finding none proves nothing."
+	}
+	return note
+}
+
 // neverAnyRow gives the reason, where one is known, why a query has no row in any dataset.
-func neverAnyRow(query, game, rule string) string {
-	switch {
-	case query != "witnesses" && query != "components":
+func neverAnyRow(q *Question, game, rule string) string {
+	switch query := q.Name; {
+	case query == "company" && q.values["a"] == q.values["b"]:
+		return "they are the same position"
+	case query != "witnesses" && query != "components" && query != "company":
 		return ""
 	case nimSumFixesValue(rule):
 		return "under " + rule + ", the nim-sum fixes the value"

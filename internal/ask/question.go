@@ -18,6 +18,8 @@ type Question struct {
 	queries.Query
 	// Flags are the front end's own, to be kept when a hint repeats the question.
 	Flags []string
+	// Limit is the most rows to show, or 0 for all.
+	Limit int
 
 	values map[string]string // as they are stored
 	notes  []hint.Note       // on how they were read
@@ -168,6 +170,18 @@ func tidy(p queries.Param, text string) (string, error) {
 	return strconv.Itoa(n), err
 }
 
+// position returns the value of a parameter that is a position, or the empty board.
+func (q *Question) position(name string) engine.Position {
+	board, _ := input.Position(q.values[name])
+	return board
+}
+
+// number returns the value of a parameter that is a number, and whether it is given.
+func (q *Question) number(name string) (int, bool) {
+	n, err := strconv.Atoi(q.values[name])
+	return n, err == nil
+}
+
 // command returns the command line that asks the question, less its file.
 func (q *Question) command() hint.Command {
 	command := hint.Command{"nimpass", "query", q.Name}
@@ -177,6 +191,9 @@ func (q *Question) command() hint.Command {
 		} else if value != "" {
 			command = append(command, "--"+strings.ReplaceAll(p.Name, "_", "-"), value)
 		}
+	}
+	if q.Limit > 0 {
+		command = append(command, "--limit", strconv.Itoa(q.Limit))
 	}
 	return command.With(q.Flags...)
 }

@@ -42,6 +42,8 @@ type wish struct {
 	rule string // one that a dataset must have besides
 	// again is the command that was refused, less its file, and datasetAgain its form for a dataset.
 	again, datasetAgain hint.Command
+	// solve returns the command that answers with no file, for a dataset like the one given, or nil.
+	solve func(ctx context.Context, like schema.Spec) hint.Command
 	// datasets is as [queries.Query.Datasets], and nil if only an atlas can answer.
 	datasets func(like schema.Spec) ([]schema.Spec, error)
 	// atlas is an atlas that may answer, given its game, and nil if none can.
@@ -88,6 +90,12 @@ func (f *File) remedy(ctx context.Context, err error, w wish) error {
 		hints = append(hints, hint.Hint{Remark: "No build would do: only an atlas answers this, and only under restrictive or nonempty."})
 	} else if hints == nil {
 		hints = append(hints, hint.Hint{Remark: "No build would surely do. An atlas with a larger --max-heap, --max-classes or --effort might."})
+	}
+	if w.solve != nil {
+		if command := w.solve(ctx, like); command != nil {
+			// With a way that needs no build, it is no news that no build would do.
+			hints = slices.DeleteFunc(append([]hint.Hint{hint.Run(command)}, hints...), func(h hint.Hint) bool { return h.Commands == nil })
+		}
 	}
 	if errors.Is(err, errNoFile) {
 		hints = append(hints, otherFile)

@@ -39,7 +39,7 @@ type manual struct {
 
 func commands() []command {
 	return []command{
-		&buildCommand{}, &atlasCommand{}, &queryCommand{}, &sqlCommand{}, &plotCommand{},
+		&buildCommand{}, &atlasCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{}, &plotCommand{},
 		infoCommand{}, &verifyCommand{}, &datasetteCommand{}, versionCommand{},
 	}
 }

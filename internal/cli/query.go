@@ -62,6 +62,7 @@ func (c *questionCommand) declare(flags *pflag.FlagSet) {
 		flags.Func(p.Name, help, func(text string) error { return c.question.Set(p, text) })
 		flags.Lookup(p.Name).Hidden = p.Required
 	}
+	flags.Func("limit", "show at most `N` rows", atLeastOne(&c.question.Limit))
 	flags.BoolVar(&c.printSQL, "sql", false, "print the query's SQL instead of running it")
 }
 
@@ -76,7 +77,7 @@ func (c *questionCommand) run(ctx context.Context, s *session, typed line) error
 	for _, p := range q.Params {
 		typed = typed.without(strings.ReplaceAll(p.Name, "_", "-"))
 	}
-	q.Flags = typed.flagWords()
+	q.Flags = typed.without("limit").flagWords()
 	notes, err := s.file.Answer(ctx, q, s.show)
 	s.tell(notes...)
 	return err

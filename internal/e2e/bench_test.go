@@ -102,8 +102,10 @@ func BenchmarkBuildAt255(b *testing.B) {
 	dir := b.TempDir()
 	build := building(b, dir, "nimpass.db", "--max-heap 255")
 	build()
-	c := medians(b, build, baseline(b, dir, "nimpass.db"), job(b, dir, "nimpass", "verify"))
+	c := medians(b, build, baseline(b, dir, "nimpass.db"), job(b, dir, "nimpass", "verify"), job(b, dir, "nimpass", "solve", "100+200+250"))
 	report(b, dir, "nimpass.db", c[0])
+	b.ReportMetric(c[3].seconds/c[0].seconds, "solve/build")
+	b.ReportMetric(c[3].mebibytes, "MiB-solve")
 	b.ReportMetric(c[1].seconds, "s-baseline")
 	b.ReportMetric(c[0].seconds/c[1].seconds, "build/baseline")
 	b.ReportMetric(c[2].seconds/c[0].seconds, "verify/build")
@@ -114,13 +116,20 @@ func BenchmarkQueriesAt255(b *testing.B) {
 	dir := b.TempDir()
 	building(b, dir, "nimpass.db", "--max-heap 255")()
 	// 46 is the commonest value, and the board has the most options.
-	for _, query := range []string{"groups", "witnesses", "heaps 46", "value 253+254+255", "options 253+254+255", "winning-moves 253+254+255"} {
-		b.Run(strings.Fields(query)[0], func(b *testing.B) {
-			c := medians(b, job(b, dir, strings.Fields("nimpass query "+query)...), job(b, dir, "nimpass", "sql", "SELECT sum(h1) FROM positions"))
+	for _, command := range []string{
+		"query groups", "query witnesses", "query heaps 46", "query value 253+254+255", "query options 253+254+255",
+		"query winning-moves 253+254+255", "query predictors", "query differences restrictive permissive --limit 10", "solve 1+2+1000",
+	} {
+		b.Run(strings.Fields(strings.TrimPrefix(command, "query "))[0], func(b *testing.B) {
+			c := medians(b, job(b, dir, strings.Fields("nimpass "+command)...), scan(b, dir))
 			b.ReportMetric(1000*c[0].seconds, "ms")
-			b.ReportMetric(c[0].seconds/c[1].seconds, "query/scan")
+			b.ReportMetric(c[0].seconds/c[1].seconds, "time/scan")
 		})
 	}
+}
+
+func scan(b *testing.B, dir string) func() cost {
+	return job(b, dir, "nimpass", "sql", "SELECT sum(h1) FROM positions")
 }
 
 func BenchmarkBuildAt552(b *testing.B) {

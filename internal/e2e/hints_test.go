@@ -40,7 +40,7 @@ func randomRequest(r *rand.Rand) string {
 		},
 		queries.Game: func() string { return pickOne(r, "kayles", "nim", "subtract:2,3") },
 		queries.Position: func() string {
-			return pickOne(r, "0", "13", "1+2", "'9 + 2'", "1+1+1+1+2", "3+4+6", "1000+2000+3000", "2000000")
+			return pickOne(r, "0", "13", "1+2", "'9 + 2'", "1+1+1+1+2", "3+4+6", "3000+4000+5000", "2000000")
 		},
 	}
 	switch r.IntN(8) {
@@ -95,7 +95,7 @@ func TestHintsWorkAndDestroyNothing(t *testing.T) {
 func followHints(t *testing.T, dir, request string) {
 	out := sh(t, dir, "nimpass "+request+" >/dev/null || echo refused")
 	commands := commandsIn(out)
-	if !strings.HasSuffix(out, "refused\n") || strings.Contains(out, "No build would") && len(commands) == 0 {
+	if commands == nil && !strings.HasSuffix(out, "refused\n") || strings.Contains(out, "No build would") && len(commands) == 0 {
 		return
 	}
 	if len(commands) == 0 || strings.Contains(strings.Join(commands, " "), "--force") || strings.Contains(out, "--help") {
@@ -116,10 +116,10 @@ func followHints(t *testing.T, dir, request string) {
 		sh(t, dir, command)
 	}
 	// The last command is the request again, with its flags.
-	last, words := commands[len(commands)-1], strings.Fields(request)
+	last := commands[len(commands)-1]
 	for flag, kept := range map[string]string{"-f jsonl": "--format jsonl", "--out x.svg": "--out x.svg", " -q ": "--quiet", "--rules nonempty": "--rules nonempty"} {
 		if strings.Contains(request, flag) {
-			contains(t, last, "nimpass "+words[0], kept)
+			contains(t, last, kept)
 		}
 	}
 }

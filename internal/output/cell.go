@@ -18,7 +18,7 @@ const (
 	text
 )
 
-// A Cell is one SQL value, already spelt out.
+// A Cell is one SQL value, already spelt out. The zero Cell is NULL.
 type Cell struct {
 	kind kind
 	Text string // blank for NULL

@@ -26,6 +26,12 @@ func Scan(rows *sqlx.Rows) (Rows, error) {
 	}}, err
 }
 
+// Long returns the same rows, which a terminal may now cut.
+func (r Rows) Long() Rows {
+	r.short = false
+	return r
+}
+
 // List returns a short list of rows, which is never cut.
 func List(columns []string, rows [][]Cell) Rows {
 	return Rows{Columns: columns, short: true, Next: func() ([]Cell, error) {

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"nimpass/engine"
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
+	"nimpass/internal/input"
+)
+
+type solveCommand struct {
+	game      engine.Game
+	with      engine.Board
+	rules     []string
+	everyTurn bool
+	quiet     bool
+}
+
+func (*solveCommand) manual() manual {
+	return manual{
+		name: "solve", arguments: "POSITION [flags]", summary: "Solve one position, with no file", most: math.MaxInt, rows: true,
+		about: aboutGames + aboutRules + `
+The outcome is for the player about to move. A winning turn is the position to leave, or pass.
+
+Examples:
+  nimpass solve 1+2+1000
+  nimpass solve 1000+2000+3000 --game kayles
+  nimpass solve 3+5 --with kayles=7 --rules restrictive,permissive
+
+`}
+}
+
+func (c *solveCommand) declare(flags *pflag.FlagSet) {
+	gameFlag(flags, &c.game)
+	flags.Func("with", "lay heaps of another game on the board, as `GAME=POSITION`; may be repeated", func(text string) error {
+		name, heaps, ok := strings.Cut(text, "=")
+		if !ok {
+			return fmt.Errorf("%q is not GAME=POSITION, as in kayles=3+4", text)
+		}
+		game, err := engine.ParseGame(name)
+		if err != nil {
+			return err
+		}
+		position, err := input.Position(heaps)
+		c.with = append(c.with, engine.Part{Game: game, Heaps: position})
+		return err
+	})
+	rulesFlag(flags, &c.rules, "restrictive")
+	flags.BoolVar(&c.everyTurn, "options", false, "print every legal turn instead")
+	flags.BoolVarP(&c.quiet, "quiet", "q", false, "show no progress")
+}
+
+func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
+	if len(typed.args) == 0 {
+		return hint.With(hint.Usagef("solve needs a POSITION"), hint.Run(typed.command().With("1+2+7")))
+	}
+	position, err := input.Position(strings.Join(typed.args, " ")) // the shell may have split 1 + 2
+	if err != nil {
+		return hint.Usage(err)
+	}
+	if c.rules == nil {
+		c.rules = []string{"restrictive"}
+	}
+	board := append(engine.Board{{Game: cmp.Or(c.game, engine.Nim()), Heaps: position}}, c.with...)
+	bar := s.newProgress(c.quiet)
+	bar.unit = "positions"
+	rows, notes, err := ask.Solve(ctx, board, c.rules, c.everyTurn, bar.update)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	err = s.show(rows)
+	s.tell(notes...)
+	return err
+}

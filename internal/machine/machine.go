@@ -1,0 +1,42 @@
+// Package machine tells what is free, in bytes. That is infinite where the system does not tell.
+package machine
+
+import (
+	"math"
+	"os"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/shirou/gopsutil/v4/disk"
+	"github.com/shirou/gopsutil/v4/mem"
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// FreeDisk is the space in a folder.
+func FreeDisk(dir string) float64 {
+	usage, err := disk.Usage(dir)
+	if err != nil || usage.Total == 0 {
+		return math.Inf(1)
+	}
+	return float64(usage.Free)
+}
+
+// FreeMemory is the least of what the machine, the cgroup and ulimit leave.
+func FreeMemory() float64 {
+	free := math.Inf(1)
+	if memory, err := mem.VirtualMemory(); err == nil {
+		free = float64(memory.Available)
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		free = min(free, float64(limit))
+	}
+	self := process.Process{Pid: int32(os.Getpid())}
+	limits, _ := self.RlimitUsage(true) // only Linux has any
+	for _, limit := range limits {
+		if limit.Resource == process.RLIMIT_AS || limit.Resource == process.RLIMIT_DATA {
+			// Go and SQLite take address space in large pieces, and each new thread takes some.
+			const piece = 128 << 20
+			free = min(free, max(0, float64(limit.Soft)-float64(limit.Used)-piece))
+		}
+	}
+	return free
+}
