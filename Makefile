@@ -9,7 +9,7 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 
 # Programs that some tests use. A test is skipped where its program is missing,
 # unless NIMPASS_REQUIRE names it.
-TOOLS = sqlite3 sqlite3-3.25 datasette python3 git sha256sum
+TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas chromium nimpass-1.0.0 git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: build demo install test test-all test-datasette test-corruption lint bench record transcripts pictures dist clean
@@ -27,11 +27,14 @@ install:
 test:
 	go test -count=1 ./...
 	@for tool in $(TOOLS); do \
-		command -v $$tool >/dev/null || echo "Skipped: the tests that need $$tool (see make test-all)."; \
+		command -v $$tool >/dev/null || { test $$tool = pandas && python3 -c 'import pandas' 2>/dev/null; } || \
+			echo "Skipped: the tests that need $$tool (see make test-all)."; \
 	done
 
 # This installs what is missing from conda-forge, with micromamba, and skips nothing.
-test-all: .tools/bin/sqlite3-3.25 .tools/bin/datasette
+# conda-forge has no Chromium, so that comes from Debian, which takes root.
+test-all: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/nimpass-1.0.0
+	command -v chromium >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium; }
 	command -v sqlite3 >/dev/null || $(MAKE) .tools/bin/sqlite3
 	NIMPASS_REQUIRE='$(TOOLS)' $(MAKE) test
 
@@ -54,11 +57,14 @@ endef
 	$(call conda,sqlite=3.25,sqlite3)
 
 .tools/bin/datasette:
-	$(call conda,datasette=0.65.2,datasette)
+	$(call conda,datasette=0.65.2 pandas,datasette)
 	ln -sf ../datasette/bin/python3 $(@D)/python3
 
 .tools/release-1.0.0:
 	mkdir -p $@ && git archive 33776d1 | tar -x -C $@
+
+.tools/bin/nimpass-1.0.0: .tools/release-1.0.0
+	go build -C $< -trimpath -o '$(CURDIR)/$@' .
 
 # Records a release's answers and Go API, to which the tests hold all later code.
 record: .tools/release-1.0.0

@@ -52,7 +52,7 @@ func (s survey) produce(_ context.Context, progress engine.Progress, store func(
 	for _, sh := range s.sheets {
 		atlas.Solved += flag(sh.Stopped == "")
 	}
-	return atlas, store(entriesTable(atlas))
+	return atlas, storeAll(store, entriesTable(atlas), atlasReadme(atlas).table())
 }
 
 // These give the cells after game and rule.

@@ -46,7 +46,7 @@ func TestEachCheckFires(t *testing.T) {
 
 func TestCancelInEveryPhaseLeavesNothing(t *testing.T) {
 	p := kit.Problem(t, "nim", "restrictive", 3, 12, 0)
-	for _, phase := range []string{"solving", "grouping", "listing moves", "indexing 1/2 (estimated)", "indexing 2/2 (estimated)"} {
+	for _, phase := range []string{"solving", "grouping", "listing moves", "indexing 1/3 (estimated)", "indexing 3/3 (estimated)"} {
 		dir := t.TempDir()
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := build.Build(ctx, filepath.Join(dir, "x.db"), p, build.Options{Progress: func(now string, _, _ int64) {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
+	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -102,7 +104,7 @@ func (l layout) cost() Cost {
 	value := integer(min(float64(b.MaxHeap), moves))
 	heaps := e.MeanHeaps * (integer(largest) + 1 + max(1, math.Log10(largest)+0.2))
 	row := 5 + idBits/7 + width + heaps + integer(float64(b.MaxCounters)) + value*float64(1+len(l.rules))
-	frame := 100e3 + float64(b.MaxHeap)*(10+14*float64(min(b.Heaps, 4)))
+	frame := 130e3 + float64(b.MaxHeap)*(10+14*float64(min(b.Heaps, 4)))
 	cost.Disk, cost.diskRange = frame+e.Kept*row, [2]float64{frame + e.KeptRange[0]*row, frame + e.KeptRange[1]*row}
 	cost.Seconds = e.Steps*stepTime + e.Kept*(rowTime+width*cellTime) + float64(b.MaxHeap)*2*(rowTime+3*cellTime)
 
@@ -122,6 +124,10 @@ func (l layout) cost() Cost {
 		cost.Disk += e.Kept*indexes*entry + groups*45
 		cost.sorting = e.Kept * entry * 2 // a merge holds its input and its output
 		cost.Seconds += e.Kept*indexes*indexEntryTime + groups*(rowTime+9*cellTime)
+		if extras, _ := queries.Extras(l.meta); slices.ContainsFunc(extras, func(o schema.Object) bool { return o.Type == "index" }) {
+			cost.Disk += e.Kept * (5 + idBits/8 + e.MeanHeaps*(1+max(1, math.Log10(largest)+0.2)))
+			cost.Seconds += e.Kept * 2 * indexEntryTime
+		}
 		if !l.meta.MovesDerived {
 			cost.Disk += e.Moves * (7 + 2.3*idBits/8)
 			cost.Seconds += e.Moves * moveTime

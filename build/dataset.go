@@ -51,6 +51,7 @@ func newLayout(p engine.Problem) (layout, error) {
 			Name: r.Name, AfterMove: r.AfterMove, AfterPass: r.AfterPass, PassLegal: string(r.PassLegal), HasValues: r.HasValues,
 		})
 	}
+	l.meta.Positions = int64(min(estimate.Kept, positionLimit)) // exact where the extras depend on it
 	l.weights = newWeights(p.Bounds)
 	return l.withMovesDerived(estimate.Moves > movesBudget), nil
 }
@@ -103,7 +104,7 @@ func (l layout) produce(_ context.Context, progress engine.Progress, store func(
 		return nil, err
 	}
 	meta.Positions, meta.Digest = solved.positions, solved.digest
-	return meta, store(entriesTable(meta))
+	return meta, storeAll(store, entriesTable(meta), l.readme(meta).table())
 }
 
 // solve checks each position and hands it on, with its id and its text.

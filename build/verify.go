@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 
 	"nimpass/engine"
+	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -102,12 +104,31 @@ func claimed(ctx context.Context, f *schema.File, path string, progress engine.P
 	return nil, fmt.Errorf("format %d cannot be verified", f.About.Format())
 }
 
+// compareExtras notes the extras that are not those of this release. It returns
+// the names of those and of the absent ones, whose rows must not be read.
+func (r *Report) compareExtras(f *schema.File) map[string]bool {
+	want, _ := queries.Extras(f.About) // they were made once when the file was opened
+	unknown := make(map[string]bool)
+	for _, object := range want {
+		unknown[object.Name] = !slices.ContainsFunc(f.Extras, object.Same)
+	}
+	for _, object := range f.Extras {
+		if !slices.ContainsFunc(want, object.Same) {
+			r.Notes = append(r.Notes, fmt.Sprintf("the %s %s differs from this release's, and nimpass does not use it", object.Type, object.Name))
+		}
+	}
+	return unknown
+}
+
 var errWrongFrame = errors.New("the rules or bounds are not those claimed")
 
 // compareAll adds what differs to the report, and returns the rows of the longest table.
 func (r *Report) compareAll(ctx context.Context, f *schema.File, c contents, progress engine.Progress) (longest int64) {
-	wrongFrame := false
+	wrongFrame, skipped := false, r.compareExtras(f)
 	_, err := c.produce(ctx, progress, func(t table) error {
+		if skipped[t.name] {
+			return nil
+		}
 		if wrongFrame && !t.frame {
 			return errWrongFrame // every row would differ
 		}

@@ -100,3 +100,17 @@ func TestVerifyOnlyNotesWhatIsHarmless(t *testing.T) {
 		t.Errorf("got the notes %q", notes)
 	}
 }
+
+func TestVerifyOnlyNotesADifferentExtra(t *testing.T) {
+	const forEver = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i AS topic, i AS text FROM n WHERE i < 0`
+	for change, want := range map[string][]string{
+		`DROP TABLE readme; DROP VIEW answer_clues; DROP INDEX positions_heaps`: nil,
+		`UPDATE readme SET text = 'x'`:                                          {"the readme table differs from this release's"},
+		`DROP TABLE readme; CREATE VIEW readme AS ` + forEver:                   {"the view readme differs from this release's, and nimpass does not use it"},
+		`DROP VIEW answer_groups; CREATE VIEW answer_groups AS SELECT 1`:        {"the view answer_groups differs from this release's, and nimpass does not use it"},
+	} {
+		path := kit.Build(t, kit.Default(t))
+		kit.Edit(t, path, change)
+		kit.Equal(t, change, verified(t, path).Notes, want)
+	}
+}

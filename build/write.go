@@ -13,6 +13,7 @@ import (
 	"modernc.org/sqlite"
 
 	"nimpass/engine"
+	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -20,6 +21,10 @@ import (
 // nobody else knows the file, and after a failure it is thrown away.
 func write(ctx context.Context, path string, c contents, progress engine.Progress) (about schema.Description, err error) {
 	objects, err := c.outline().Objects()
+	if err != nil {
+		return nil, err
+	}
+	extras, err := queries.Extras(c.outline())
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +38,7 @@ func write(ctx context.Context, path string, c contents, progress engine.Progres
 		PRAGMA threads = %d; PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN;`,
 		pageSize(c.rows()), cacheKiB, sorterThreads, schema.ApplicationID, c.outline().Format())
 	var indexes []schema.Object
-	for _, object := range objects {
+	for _, object := range append(objects, extras...) {
 		if object.Type == "index" {
 			indexes = append(indexes, object)
 		} else {

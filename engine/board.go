@@ -97,6 +97,7 @@ func (m *mixture) gameOf(number int) (game Game, offset int) {
 
 func (*mixture) String() string { return "a mixture" }
 func (m *mixture) Splits() bool { return slices.ContainsFunc(m.games, Game.Splits) }
+func (*mixture) move() string   { return "is made in one of the games" }
 func (*mixture) mostTaken() int { return unbounded }
 
 func (m *mixture) leaves(number int, leave func(a, b int)) {

@@ -12,6 +12,8 @@ type Game interface {
 	String() string
 	// Splits reports whether a move can leave two heaps of one.
 	Splits() bool
+	// move ends the sentence "A move …".
+	move() string
 	// leaves calls leave once for each distinct result of a move in the heap:
 	// two heaps, the larger first, either of which may be empty, both smaller than
 	// it and together no larger.
@@ -22,6 +24,18 @@ type Game interface {
 }
 
 const unbounded = -1
+
+// Describe says in a sentence what a move of the game is.
+func Describe(game Game) string { return "A move " + game.move() + "." }
+
+// either joins words as "1, 2 or 3".
+func either(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
 
 // ParseGame reads a game as people type it: nim, half, subtract:2,12,14,
 // octal:0.77, a bare code such as .77, or a name such as Dawson's Kayles.

@@ -14,6 +14,10 @@ func parseHalf(text string) (Game, error) {
 func (half) String() string { return "half" }
 func (half) Splits() bool   { return false }
 
+func (half) move() string {
+	return "takes counters from one heap: at least one, and at most half of them"
+}
+
 func (half) mostTaken() int { return unbounded }
 
 func (half) leaves(heap int, leave func(a, b int)) {

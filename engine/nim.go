@@ -15,6 +15,8 @@ func parseNim(text string) (Game, error) {
 func (nim) String() string { return "nim" }
 func (nim) Splits() bool   { return false }
 
+func (nim) move() string { return "takes any number of counters from one heap" }
+
 func (nim) mostTaken() int { return unbounded }
 
 func (nim) leaves(heap int, leave func(a, b int)) {

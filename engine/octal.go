@@ -62,6 +62,22 @@ func (o octal) String() string {
 
 func (o octal) Splits() bool { return strings.ContainsAny(string(o), "4567") }
 
+func (o octal) move() string {
+	var moves []string
+	for take, digit := range o {
+		var left []string
+		for bit, what := range []string{"nothing", "one heap", "two heaps"} {
+			if (digit-'0')>>bit&1 != 0 {
+				left = append(left, what)
+			}
+		}
+		if left != nil {
+			moves = append(moves, fmt.Sprintf("takes %d of its counters and leaves %s", take, either(left)))
+		}
+	}
+	return "picks one heap, and " + strings.Join(moves, "; or ")
+}
+
 func (o octal) mostTaken() int { return len(o) - 1 }
 
 func (o octal) leaves(heap int, leave func(a, b int)) {

@@ -65,6 +65,10 @@ func (s subtraction) String() string {
 
 func (subtraction) Splits() bool { return false }
 
+func (s subtraction) move() string {
+	return "takes from one heap exactly " + either(strings.Split(strings.TrimPrefix(s.String(), "subtract:"), ",")) + " of its counters"
+}
+
 func (s subtraction) mostTaken() int {
 	return int(binary.LittleEndian.Uint32([]byte(s[len(s)-4:])))
 }

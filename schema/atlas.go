@@ -106,7 +106,12 @@ func (Atlas) Format() int { return AtlasVersion }
 func (Atlas) kind() string { return "an atlas" }
 
 // Objects returns the tables of the atlas.
-func (a Atlas) Objects() ([]Object, error) { return expand("atlas/*.sql", nil, a, "tables.sql") }
+func (a Atlas) Objects() ([]Object, error) { return expand("atlas", nil, a, "tables.sql") }
+
+// Extras returns the readme table.
+func (a Atlas) Extras(func(string) string) ([]Object, error) {
+	return expand("atlas", nil, a, "readme")
+}
 
 // Entries returns the rows of the dataset table.
 func (a Atlas) Entries() map[string]string {

@@ -16,3 +16,11 @@ CREATE TABLE queries (
   sql         TEXT  -- one SELECT, with its parameters explained at the top
 );
 {{- end}}
+
+{{define "readme" -}}
+CREATE TABLE readme (
+  -- Start here: what this file is, and how to question, cite and remake it.
+  topic TEXT PRIMARY KEY, -- those that start with "in" are recipes, to be run as they stand
+  text  TEXT              -- several lines
+);
+{{- end}}

@@ -3,6 +3,7 @@ package schema
 import (
 	"embed"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 	"text/template"
@@ -20,10 +21,16 @@ type Object struct {
 
 var createStatement = regexp.MustCompile(`(?ms)^(CREATE (\w+) (\w+).*?);$`)
 
-// expand runs the named templates, which are in common.sql or in the files that
-// match the pattern, and returns what they create.
-func expand(pattern string, funcs template.FuncMap, about Description, names ...string) ([]Object, error) {
-	files, err := template.New("").Funcs(funcs).ParseFS(ddl, "common.sql", pattern)
+// expand runs templates, and returns what they create. Each is a file of the
+// folder, or else defined in common.sql.
+func expand(folder string, funcs template.FuncMap, about Description, names ...string) ([]Object, error) {
+	paths := []string{"common.sql"}
+	for _, name := range names {
+		if path.Ext(name) == ".sql" {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	files, err := template.New("").Funcs(funcs).ParseFS(ddl, paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -43,9 +50,9 @@ func expand(pattern string, funcs template.FuncMap, about Description, names ...
 // A zero byte is no part of a comment: SQLite ends the whole statement there.
 var commentOrSpace = regexp.MustCompile(`(?:--[^\n\x00]*|\s)+`)
 
-// same reports whether two objects differ at most in comments and layout, which
+// Same reports whether two objects differ at most in comments and layout, which
 // a later release may improve within one format.
-func (o Object) same(other Object) bool {
+func (o Object) Same(other Object) bool {
 	return o.Type == other.Type &&
 		commentOrSpace.ReplaceAllString(o.SQL, " ") == commentOrSpace.ReplaceAllString(other.SQL, " ")
 }
@@ -59,7 +66,7 @@ func (c catalogue) has(want ...Object) error {
 	for _, object := range want {
 		if stored, ok := c[object.Name]; !ok {
 			faults = append(faults, fmt.Sprintf("the %s %s is missing", object.Type, object.Name))
-		} else if !object.same(stored) {
+		} else if !object.Same(stored) {
 			faults = append(faults, fmt.Sprintf("the %s %s is redefined", object.Type, object.Name))
 		}
 	}

@@ -25,6 +25,9 @@ type Description interface {
 	Format() int
 	// Objects returns the schema: tables, then views, then indexes.
 	Objects() ([]Object, error)
+	// Extras returns the objects that a file may have or lack. The function gives
+	// the SELECT of a shipped query with no parameter, or nothing if it has no answer.
+	Extras(answer func(query string) string) ([]Object, error)
 	// Entries returns the rows of the dataset table.
 	Entries() map[string]string
 	// Command returns the command line that makes the file.

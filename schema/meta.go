@@ -137,7 +137,7 @@ func parseMeta(entries map[string]string, rules []Rule) (Meta, error) {
 // Objects returns the schema of the dataset: tables, then views, then indexes.
 func (m Meta) Objects() ([]Object, error) {
 	type cell struct{ Rule, Row string }
-	return expand("dataset/*.sql", template.FuncMap{
+	return expand("dataset", template.FuncMap{
 		"cell":      func(rule, row string) cell { return cell{rule, row} },
 		"columns":   func() []Rule { return m.Columns },
 		"listed":    m.listed,
@@ -145,6 +145,17 @@ func (m Meta) Objects() ([]Object, error) {
 		"slots":     m.slotNumbers,
 		"viaNimSum": m.viaNimSum,
 	}, m, "tables.sql", "views.sql", "indexes.sql")
+}
+
+// heapsIndexLimit is the most positions of a dataset with an index on heaps, which costs as much as all its other indexes.
+const heapsIndexLimit = 1_000_000
+
+// Extras returns the readme table, the answer views and the index on heaps.
+func (m Meta) Extras(answer func(query string) string) ([]Object, error) {
+	return expand("dataset", template.FuncMap{
+		"answer":       answer,
+		"indexesHeaps": func() bool { return !m.Partial && m.Positions <= heapsIndexLimit },
+	}, m, "extras.sql")
 }
 
 func (m Meta) slotNumbers() []int {

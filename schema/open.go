@@ -23,6 +23,9 @@ type File struct {
 	// Added lists what the file holds beyond its format, such as a user's own
 	// tables. The names are as found in the file, so they may be any text.
 	Added []string
+	// Extras holds the objects that have the name of an extra of the format. Nothing
+	// has checked them, so compare them before you use them.
+	Extras []Object
 
 	db      *sqlx.DB
 	path    string
@@ -164,6 +167,16 @@ func (f *File) describe(ctx context.Context, h header) (err error) {
 	for _, object := range want {
 		delete(stored, object.Name)
 	}
+	extras, err := f.About.Extras(func(string) string { return "SELECT 1" }) // only their names matter here
+	if err != nil {
+		return err
+	}
+	for _, extra := range extras {
+		if object, ok := stored[extra.Name]; ok {
+			f.Extras = append(f.Extras, object)
+			delete(stored, extra.Name)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		f.Added = append(f.Added, stored[name].Type+" "+name)
 	}
@@ -189,7 +202,7 @@ func (f *File) readCatalogue(ctx context.Context, c *connection) (catalogue, err
 }
 
 func readEntries(ctx context.Context, c *connection, stored catalogue) (map[string]string, error) {
-	want, err := expand("common.sql", nil, nil, "dataset")
+	want, err := expand("", nil, nil, "dataset")
 	if err != nil {
 		return nil, err
 	}

@@ -51,6 +51,12 @@ func (f *File) Read(ctx context.Context, query string, read func(*sqlx.Rows) err
 	}
 }
 
+// LimitValues has Query refuse to make any text or blob of more than that many bytes.
+func (f *File) LimitValues(bytes int) error {
+	_, err := sqlite.Limit(f.session.conn.Conn, sqlite3.SQLITE_LIMIT_LENGTH, bytes)
+	return err
+}
+
 // A connection runs one statement at a time.
 type connection struct {
 	conn      *sqlx.Conn

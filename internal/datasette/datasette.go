@@ -43,9 +43,13 @@ func Metadata(path string, file schema.Description) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	extras, err := queries.Extras(file)
+	if err != nil {
+		return nil, err
+	}
 	about := fmt.Sprintf("%s. Digest: %s.", file.Summary(), file.Entries()["digest"])
 	db := database{about, map[string]table{}, map[string]form{}}
-	for _, object := range objects {
+	for _, object := range append(objects, extras...) {
 		if object.Type != "index" {
 			db.Tables[object.Name] = notes(object.SQL)
 		}

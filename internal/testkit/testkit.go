@@ -49,12 +49,18 @@ func Equal(t testing.TB, what string, got, want []string) {
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && slices.Contains(strings.Fields(os.Getenv("NIMPASS_REQUIRE")), name) {
-		t.Fatalf("%s is required: %v", name, err)
-	} else if err != nil {
+	Needs(t, name, err)
+	return path
+}
+
+// Needs is Tool for anything else, given the error of looking for it.
+func Needs(t testing.TB, name string, missing error) {
+	t.Helper()
+	if missing != nil && slices.Contains(strings.Fields(os.Getenv("NIMPASS_REQUIRE")), name) {
+		t.Fatalf("%s is required: %v", name, missing)
+	} else if missing != nil {
 		t.Skipf("skipped: %s is not installed", name)
 	}
-	return path
 }
 
 // Problem spells a problem as the command line does.

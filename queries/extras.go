@@ -1,0 +1,26 @@
+package queries
+
+import (
+	"regexp"
+	"strings"
+
+	"nimpass/schema"
+)
+
+var parameter = regexp.MustCompile(`:\w+`)
+
+// Extras returns the optional objects that this release gives a file. Their views
+// are shipped queries with the default rule written in, and no other option.
+func Extras(file schema.Description) ([]schema.Object, error) {
+	m, _ := file.(schema.Meta) // only a dataset has such views
+	return file.Extras(func(name string) string {
+		q, _ := Find(name)
+		rule, _ := m.Rule(DefaultRule(m))
+		if !q.Answers(m) || q.needsValues && !rule.HasValues {
+			return ""
+		}
+		_, body, _ := strings.Cut(q.SQL, "\n\n")
+		body = strings.ReplaceAll(body, "coalesce(nullif(:rule, ''), 'restrictive')", "'"+rule.Name+"'")
+		return parameter.ReplaceAllString(strings.TrimRight(body, ";\n"), "NULL")
+	})
+}
