@@ -89,6 +89,7 @@ pictures: build
 	./nimpass plot groups -d "$$dir/small.db" --out docs/groups.png && \
 	./nimpass build --quiet --max-heap 127 --max-value 0 -d "$$dir/losses.db" && \
 	./nimpass plot losses -d "$$dir/losses.db" --out docs/losses.png
+	NIMPASS_REQUIRE=chromium go test -count=1 -run BrowserShowsEveryPage ./internal/e2e -screenshot '$(CURDIR)/docs/browser.png'
 
 dist:
 	mkdir -p '$(DIST)' && rm -f '$(DIST)'/nimpass-*.tar.gz

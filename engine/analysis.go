@@ -95,7 +95,7 @@ func (a *Analysis) turns(rule Rule, moves func(Position, func(Position)), visit 
 		hasMove = true
 		visit(to, false, after)
 	})
-	if rule.PassLegal.allows(hasMove, len(a.start) > 0) {
+	if rule.PassLegal.Allows(hasMove, len(a.start) > 0) {
 		visit(a.start, true, a.place(rule.AfterPass))
 	}
 }
@@ -131,5 +131,5 @@ func (a *Analysis) Turns(rule Rule) ([]Turn, error) {
 
 // compare orders turns smallest first, part by part.
 func (t Turn) compare(u Turn) int {
-	return slices.CompareFunc(t.To, u.To, func(x, y Part) int { return x.Heaps.compare(y.Heaps) })
+	return slices.CompareFunc(t.To, u.To, func(x, y Part) int { return x.Heaps.Compare(y.Heaps) })
 }

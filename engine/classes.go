@@ -59,14 +59,14 @@ func (m monoid) smallestFirst() monoid {
 	for len(boards) > len(order) {
 		next := -1
 		for class, board := range boards {
-			if number[class] == 0 && (class > 0 || order == nil) && (next < 0 || board.compare(boards[next]) < 0) {
+			if number[class] == 0 && (class > 0 || order == nil) && (next < 0 || board.Compare(boards[next]) < 0) {
 				next = class
 			}
 		}
 		number[next], order = len(order), append(order, next)
 		for _, heap := range firsts {
 			sum, board := m.sums[next][m.heaps[heap]], slices.Clone(boards[next]).with(heap)
-			if best, ok := boards[sum]; !ok || board.compare(best) < 0 {
+			if best, ok := boards[sum]; !ok || board.Compare(best) < 0 {
 				boards[sum] = board
 			}
 		}

@@ -167,7 +167,7 @@ func (s *layers) solveRow(k int, options set, plain int, idle bool) (int, set) {
 			below.add(above[option].at(copies))
 		}
 		s.spend(32 + 4*options.count())
-		stillIdle := idle && (copies == 0 || !s.single.legal.allows(own.count() > 0, true))
+		stillIdle := idle && (copies == 0 || !s.single.legal.Allows(own.count() > 0, true))
 		found, needed := s.solve(k-1, below, plain^copies%2*s.single.plain[k], stillIdle)
 		if s.spent() {
 			return 0, reason

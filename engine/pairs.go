@@ -58,7 +58,7 @@ func (p *pairs) optionsOf(heap int) set {
 // place gives the next heap a known class, and reports whether one fits.
 func (p *pairs) place(heap int) bool {
 	options := p.optionsOf(heap)
-	legal := p.single.legal.allows(options.count() > 0, true)
+	legal := p.single.legal.Allows(options.count() > 0, true)
 	for class := range p.classes {
 		if legal == (class > 0) && p.classes[class].Plain == p.single.plain[heap] && options.within(p.apart[class]) && p.admit(pair{class, options}) {
 			p.heaps = append(p.heaps, class)

@@ -29,7 +29,7 @@ func (h *singleHeaps) growTo(a *allowance, largest int) {
 		})
 		h.plain = append(h.plain, h.seen.takeMex())
 		if !splits {
-			if h.legal.allows(moves > 0, true) {
+			if h.legal.Allows(moves > 0, true) {
 				h.passed.add(h.plain[heap])
 			}
 			h.values = append(h.values, h.passed.takeMex())

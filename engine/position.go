@@ -32,8 +32,8 @@ func (p Position) Counters() int {
 	return sum
 }
 
-// compare orders positions smallest first.
-func (p Position) compare(q Position) int {
+// Compare orders positions smallest first.
+func (p Position) Compare(q Position) int {
 	return cmp.Or(p.Counters()-q.Counters(), len(p)-len(q), slices.Compare(p, q))
 }
 

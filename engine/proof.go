@@ -81,7 +81,7 @@ func (p proof) singleHeaps() error {
 		if want := plains.takeMex(); p.Plain[heap] != want {
 			return fmt.Errorf("heap %d has the plain value %d, but the mex rule gives %d", heap, p.Plain[heap], want)
 		}
-		if p.legal.allows(hasMove, heap > 0) {
+		if p.legal.Allows(hasMove, heap > 0) {
 			values.add(p.Plain[heap])
 		}
 		if want := values.takeMex(); (!splits || heap == 0) && p.Values[heap] != want {
@@ -137,7 +137,7 @@ func (p proof) smallestBoards() error {
 		if sum != class || !slices.IsSorted(c.Smallest) {
 			return fmt.Errorf("the board %s is not in class %d", c.Smallest, class)
 		}
-		if class == 0 && len(c.Smallest) > 0 || class > 0 && p.Classes[class-1].Smallest.compare(c.Smallest) >= 0 {
+		if class == 0 && len(c.Smallest) > 0 || class > 0 && p.Classes[class-1].Smallest.Compare(c.Smallest) >= 0 {
 			return fmt.Errorf("class %d is not numbered smallest first", class)
 		}
 	}
@@ -145,7 +145,7 @@ func (p proof) smallestBoards() error {
 	for heap, h := range p.HeapClasses {
 		for class := 0; class < len(p.Classes) && !tried.has(h); class++ {
 			board, sum := slices.Clone(p.Classes[class].Smallest).with(heap), p.Sums[class][h]
-			if board.compare(p.Classes[sum].Smallest) < 0 {
+			if board.Compare(p.Classes[sum].Smallest) < 0 {
 				return fmt.Errorf("%s is in class %d, and is smaller than %s", board, sum, p.Classes[sum].Smallest)
 			}
 		}
@@ -222,7 +222,7 @@ func (p proof) mex(b pair) int {
 	for option := range b.options.members {
 		seen.add(p.value(option))
 	}
-	if p.legal.allows(b.options.count() > 0, true) {
+	if p.legal.Allows(b.options.count() > 0, true) {
 		seen.add(p.Classes[b.class].Plain)
 	}
 	return seen.takeMex()

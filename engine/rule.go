@@ -18,7 +18,8 @@ const (
 	WhileNonempty Legality = "while_nonempty" // a counter is left
 )
 
-func (l Legality) allows(hasMove, nonempty bool) bool {
+// Allows reports whether the pass is legal on such a board.
+func (l Legality) Allows(hasMove, nonempty bool) bool {
 	return l == Always || (l == WhileMove && hasMove) || (l == WhileNonempty && nonempty)
 }
 
@@ -150,7 +151,7 @@ func steps(rules []Rule) []step {
 
 // passValue returns the value of the pass as an option, or -1 if it is illegal.
 func (s step) passValue(values []int, hasMove, nonempty bool) int {
-	if !s.legal.allows(hasMove, nonempty) {
+	if !s.legal.Allows(hasMove, nonempty) {
 		return -1
 	}
 	return values[s.afterPass]

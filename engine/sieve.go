@@ -97,7 +97,7 @@ func (v *sieve) visit(low, counters int) {
 		}
 		top := v.firstFree(holds, low, high)
 		// A pass leads to plain Nim, which is worth the nim-sum.
-		if top == stem.xor()^value && v.steps[len(v.steps)-1].legal.allows(top > 0, top > 0) {
+		if top == stem.xor()^value && v.steps[len(v.steps)-1].legal.Allows(top > 0, top > 0) {
 			top = v.firstFree(holds, top+1, high)
 		}
 		if top > high {

@@ -37,12 +37,12 @@ func (f *File) Queries(ctx context.Context) (output.Rows, hint.Note) {
 	return output.List([]string{"name", "arguments", "description"}, rows), note
 }
 
-// SQLOf returns the SQL that asks the question of the file's kind, or else of the other.
-func (f *File) SQLOf(ctx context.Context, q *Question) string {
+// QueryOf returns the query that asks the question of the file's kind, or else of the other.
+func (f *File) QueryOf(ctx context.Context, q *Question) queries.Query {
 	if query, ok := queries.FindFor(f.kind(ctx), q.Name); ok {
-		return query.SQL
+		return query
 	}
-	return q.SQL
+	return q.Query
 }
 
 // Answer shows the rows that answer the question, and returns their notes. It

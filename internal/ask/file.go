@@ -18,10 +18,15 @@ import (
 // DefaultPath is the file that is meant when none is named.
 const DefaultPath = "nimpass.db"
 
+// guardedBytes is the longest text or blob in a guarded file's SQL.
+const guardedBytes = 1 << 20
+
 // A File is the file at a path. It is opened by the first question.
 type File struct {
 	Path string
-	open *schema.File
+	// Guarded keeps the user's own SQL from other files and from huge values.
+	Guarded bool
+	open    *schema.File
 }
 
 // Show takes the rows of an answer. It need not read them all.
@@ -37,7 +42,10 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 		return nil, f.cannotOpen(err)
 	}
 	f.open = open
-	return open, nil
+	if f.Guarded {
+		err = open.LimitValues(guardedBytes)
+	}
+	return open, err
 }
 
 // dataset is Open for something that only a dataset can do.

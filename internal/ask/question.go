@@ -170,6 +170,9 @@ func tidy(p queries.Param, text string) (string, error) {
 	return strconv.Itoa(n), err
 }
 
+// Value returns the value of a parameter as it is stored, or nothing.
+func (q *Question) Value(name string) string { return q.values[name] }
+
 // position returns the value of a parameter that is a position, or the empty board.
 func (q *Question) position(name string) engine.Position {
 	board, _ := input.Position(q.values[name])

@@ -56,9 +56,11 @@ func worth(rule engine.Rule, mex int) (value, outcome output.Cell) {
 	return value, output.Text("win")
 }
 
+var turnColumns = []string{"kind", "to_heaps", "to_rule", "to_value", "to_outcome", "heaps", "rule"}
+
 // turnRows has the columns of the query options. With several rules, a last one tells them apart.
 func turnRows(a *engine.Analysis, names []string) (output.Rows, []hint.Note, error) {
-	columns := []string{"kind", "to_heaps", "to_rule", "to_value", "to_outcome", "heaps", "rule"}[:6+min(1, len(names)-1)]
+	columns := turnColumns[:6+min(1, len(names)-1)]
 	from := output.Text(a.Board().String())
 	var rows [][]output.Cell
 	for _, name := range names {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/jmoiron/sqlx"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -69,6 +71,9 @@ func (f *File) SQL(ctx context.Context, statement sqltext.Statement, params sqlt
 
 // attach carries out an ATTACH, for reading only.
 func (f *File) attach(ctx context.Context, statement sqltext.Statement, params sqltext.Params) error {
+	if f.Guarded {
+		return hint.With(errors.New("ATTACH is not allowed here"), hint.Advice("nimpass sql, which allows it"))
+	}
 	path, name, err := statement.Attachment(params)
 	if err != nil {
 		return err
@@ -86,7 +91,10 @@ var (
 
 // inUsersTerms rewords an error of SQLite's.
 func (f *File) inUsersTerms(ctx context.Context, err error) error {
-	if errors.Is(err, schema.ErrReadOnly) {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && f.Guarded && e.Code() == sqlite3.SQLITE_TOOBIG {
+		return fmt.Errorf("a value is longer than the limit of %d MiB", guardedBytes>>20)
+	}
+	if errors.Is(err, schema.ErrReadOnly) && !f.Guarded {
 		return hint.With(err, hint.Advice("CREATE TEMP TABLE or CREATE TEMP VIEW, which last until nimpass ends"))
 	}
 	match := driverDress.FindStringSubmatch(err.Error())

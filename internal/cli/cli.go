@@ -39,7 +39,7 @@ type manual struct {
 
 func commands() []command {
 	return []command{
-		&buildCommand{}, &atlasCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{}, &plotCommand{},
+		&buildCommand{}, &atlasCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{}, &serveCommand{}, &reportCommand{}, &plotCommand{},
 		infoCommand{}, &verifyCommand{}, &datasetteCommand{}, versionCommand{},
 	}
 }
@@ -87,5 +87,5 @@ func overview() string {
 	for _, c := range commands() {
 		text += fmt.Sprintf("  %-10s %s\n", c.manual().name, c.manual().summary)
 	}
-	return text + "\nStart with: nimpass build && nimpass query witnesses\nEach command explains itself with --help.\n"
+	return text + "\nStart with: nimpass build, and then nimpass query witnesses or nimpass serve --open\nEach command explains itself with --help.\n"
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -28,8 +26,8 @@ func (c *datasetteCommand) declare(flags *pflag.FlagSet) {
 }
 
 func (c *datasetteCommand) run(ctx context.Context, s *session, typed line) error {
-	if c.out != "" && !strings.EqualFold(filepath.Ext(c.out), ".json") {
-		return hint.Usagef("--out needs a file that ends in .json")
+	if _, err := outFormat(typed, c.out, "metadata", "json"); err != nil && c.out != "" {
+		return err
 	}
 	open, err := s.file.Open(ctx)
 	if err != nil {

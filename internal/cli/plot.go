@@ -3,15 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"nimpass/engine"
-	"nimpass/internal/ask"
-	"nimpass/internal/draft"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/plot"
@@ -67,10 +64,9 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed line) error {
 	if c.request.Fixed != nil && len(*c.request.Fixed) > kind.MostFixed {
 		return hint.Usagef("the %s plot takes %s with --fixed", kind.Name, count(int64(kind.MostFixed), "heap"))
 	}
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(c.out), "."))
-	if format != "png" && format != "svg" {
-		again := typed.with("out", draft.Unused(kind.Name+".png"))
-		return hint.With(hint.Usagef("plot needs --out with a file that ends in .png or .svg"), hint.Run(ask.On(typed.path, again.command())))
+	format, err := outFormat(typed, c.out, kind.Name, "png", "svg")
+	if err != nil {
+		return err
 	}
 	figure, err := s.file.Figure(ctx, kind, c.request, typed.command())
 	if err != nil {

@@ -69,7 +69,7 @@ func (c *questionCommand) declare(flags *pflag.FlagSet) {
 func (c *questionCommand) run(ctx context.Context, s *session, typed line) error {
 	q := c.question
 	if c.printSQL {
-		return s.print(s.file.SQLOf(ctx, q))
+		return s.print(s.file.QueryOf(ctx, q).SQL)
 	}
 	if err := q.TakeArguments(typed.args); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,6 +70,18 @@ func (s *session) built(verb, path, summary string, facts []string, start time.T
 // next suggests the first query to run on a new file.
 func (s *session) next(words ...string) {
 	s.tell(hint.Note{Hints: []hint.Hint{hint.Run(ask.On(s.file.Path, hint.Command{"nimpass", "query"}.With(words...)))}})
+}
+
+// outFormat returns the ending of --out, which must be one of the formats. That
+// keeps a slip from replacing a file of another kind.
+func outFormat(typed line, out, stem string, formats ...string) (string, error) {
+	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), "."))
+	if slices.Contains(formats, format) {
+		return format, nil
+	}
+	again := typed.without("force").with("out", draft.Unused(stem+"."+formats[0]))
+	return "", hint.With(hint.Usagef("%s needs --out with a file that ends in .%s", typed.name, strings.Join(formats, " or .")),
+		hint.Run(ask.On(typed.path, again.command())))
 }
 
 // save writes a small file whole, and says so. It never replaces the file that is read.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -175,5 +176,28 @@ func BenchmarkAtlas(b *testing.B) {
 			b.ReportMetric(c[1].seconds/c[0].seconds, "atlas/build")
 			b.ReportMetric(c[2].seconds/c[1].seconds, "verify/atlas")
 		})
+	}
+}
+
+// The time of a page includes that of its pictures, fetched one after another.
+func BenchmarkPagesAt255(b *testing.B) {
+	dir := b.TempDir()
+	building(b, dir, "nimpass.db", "--max-heap 255")()
+	building(b, dir, "partial.db", "--max-heap 255 --max-value 0")()
+	for _, file := range []string{"nimpass.db", "partial.db"} {
+		address := serve(b, dir, "-d "+file)
+		for name, path := range map[string]string{"first": "", "position": "position/253+254+255"} {
+			b.Run(file+"/"+name, func(b *testing.B) {
+				c := medians(b, func() cost {
+					start := time.Now()
+					for _, match := range regexp.MustCompile(`src="/([^"]*)"`).FindAllStringSubmatch(fetch(b, address+path), -1) {
+						fetch(b, address+match[1])
+					}
+					return cost{seconds: time.Since(start).Seconds()}
+				}, scan(b, dir))
+				b.ReportMetric(1000*c[0].seconds, "ms")
+				b.ReportMetric(c[0].seconds/c[1].seconds, "time/scan")
+			})
+		}
 	}
 }

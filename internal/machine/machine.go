@@ -40,3 +40,12 @@ func FreeMemory() float64 {
 	}
 	return free
 }
+
+// UsedMemory is what this process holds, or 0.
+func UsedMemory() float64 {
+	memory, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo()
+	if err != nil {
+		return 0
+	}
+	return float64(memory.RSS)
+}

@@ -30,6 +30,9 @@ func Text(s string) Cell { return Cell{text, s} }
 // Number returns a cell of a whole number.
 func Number(n int) Cell { return Cell{number, strconv.Itoa(n)} }
 
+// IsNumber reports whether the cell is an integer or a real.
+func (c Cell) IsNumber() bool { return c.kind == number }
+
 // Scan implements sql.Scanner.
 func (c *Cell) Scan(value any) error {
 	switch v := value.(type) {

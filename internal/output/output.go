@@ -17,6 +17,23 @@ func Formats() []string {
 	return []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "latex"}
 }
 
+// FileType returns the ending and the media type of a file in that format.
+func FileType(format string) (extension, mediaType string) {
+	switch format {
+	case "csv":
+		return ".csv", "text/csv"
+	case "tsv":
+		return ".tsv", "text/tab-separated-values"
+	case "json", "jsonl":
+		return "." + format, "application/" + format
+	case "markdown":
+		return ".md", "text/markdown"
+	case "latex":
+		return ".tex", "text/plain"
+	}
+	return ".txt", "text/plain"
+}
+
 // ParseFormat reads the name of a format, in any letter case.
 func ParseFormat(text string) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(text))

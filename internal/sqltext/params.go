@@ -54,10 +54,8 @@ func (p Params) Check(statements []Statement) error {
 		if _, _, err := p.Bind(s); err != nil {
 			return err
 		}
-		for _, word := range s.words {
-			if isParameter(word) {
-				delete(unused, word[1:])
-			}
+		for _, name := range s.Parameters() {
+			delete(unused, name)
 		}
 	}
 	if len(unused) > 0 {
@@ -70,15 +68,30 @@ func isParameter(word string) bool {
 	return word == "?" || len(word) > 1 && strings.Contains(":@$?", word[:1])
 }
 
+// Parameters lists the names of the statement's parameters, each once.
+func (s Statement) Parameters() (names []string) {
+	for _, word := range s.words {
+		if isParameter(word) && word[0] != '?' && !slices.Contains(names, word[1:]) {
+			names = append(names, word[1:])
+		}
+	}
+	return names
+}
+
+// Options lists the parameters that may be left without a value.
+func (s Statement) Options() (names []string) {
+	for _, match := range optional.FindAllStringSubmatch(s.SQL, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 // Go's database/sql takes only names that start with a letter, so others get this before them.
 const letters = "nimpass_"
 
 // Bind returns the statement's SQL and its arguments.
 func (p Params) Bind(s Statement) (query string, args []sql.NamedArg, err error) {
-	mayBeBlank := make(map[string]bool)
-	for _, match := range optional.FindAllStringSubmatch(s.SQL, -1) {
-		mayBeBlank[match[1]] = true
-	}
+	mayBeBlank := s.Options()
 	var text strings.Builder
 	for word := range tokens(s.SQL) {
 		if isParameter(word) {
@@ -87,7 +100,7 @@ func (p Params) Bind(s Statement) (query string, args []sql.NamedArg, err error)
 				return "", nil, fmt.Errorf("the parameter %s has no name: write :name, and give it with -p name=value", word)
 			}
 			value, ok := p[name]
-			if !ok && !mayBeBlank[name] {
+			if !ok && !slices.Contains(mayBeBlank, name) {
 				return "", nil, fmt.Errorf("the parameter %s has no value: give it with -p %s=VALUE (at the prompt, with .param)", word, name)
 			}
 			if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) {

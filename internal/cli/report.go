@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"nimpass/internal/web"
+)
+
+type reportCommand struct{ out string }
+
+func (*reportCommand) manual() manual {
+	return manual{name: "report", arguments: "--out FILE.html [flags]", summary: "Write the browser's first page as one file, to mail"}
+}
+
+func (c *reportCommand) declare(flags *pflag.FlagSet) {
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .html")
+}
+
+func (c *reportCommand) run(ctx context.Context, s *session, typed line) error {
+	if _, err := outFormat(typed, c.out, "report", "html", "htm"); err != nil {
+		return err
+	}
+	page, err := web.Report(ctx, s.file)
+	if err != nil {
+		return err
+	}
+	return s.save(c.out, page)
+}

@@ -1,0 +1,155 @@
+// Package web shows a file in a browser. Like the command line, it only presents
+// what package ask answers. Its pages need no JavaScript and nothing from the network.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
+	"nimpass/internal/machine"
+)
+
+// Limits are what one request may take.
+type Limits struct {
+	Requests int           // at once, of the user's own SQL; and as many again of all others
+	SQLTime  time.Duration // of the user's own SQL, its download included
+	Time     time.Duration // of any other
+	Memory   float64       // bytes that the server may grow by while the user's own SQL runs
+}
+
+// DefaultLimits are those of nimpass serve.
+func DefaultLimits() Limits { return Limits{32, 20 * time.Second, 5 * time.Minute, 512 << 20} }
+
+type server struct {
+	path        string
+	limits      Limits
+	sql, others chan struct{} // a place for each request under way
+}
+
+// A request is one visit to a page. It has the file to itself, so it sees no
+// other request's tables, and its end stops no other's query.
+type request struct {
+	*http.Request
+	ctx  context.Context
+	file *ask.File
+	out  http.ResponseWriter
+}
+
+// Handler serves the file at path, for a listener on loopback.
+func Handler(path string, limits Limits) http.Handler {
+	s := &server{path, limits, make(chan struct{}, limits.Requests), make(chan struct{}, limits.Requests)}
+	mux := http.NewServeMux()
+	for pattern, page := range map[string]func(request){
+		"/{$}": home, "/position": findPosition, "/position/{heaps}": position, "/query": listQueries, "/query/{name}": query,
+		"/sql": ownSQL, "/picture/{kind}": picture, "/": notFound,
+	} {
+		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, page) })
+	}
+	return guard(mux)
+}
+
+// guard lets through only what this computer's user asked for.
+func guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		// Another name for this address is how a foreign page would come to count as ours.
+		host := (&url.URL{Host: r.Host}).Hostname()
+		switch mode := r.Header.Get("Sec-Fetch-Mode"); {
+		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host):
+			http.Error(w, "nimpass answers only at 127.0.0.1 and localhost.", http.StatusForbidden)
+		case crossSite(r) && (mode != "" && mode != "navigate" || !slices.Contains([]string{"", "document"}, r.Header.Get("Sec-Fetch-Dest"))):
+			http.Error(w, "nimpass does not answer other sites.", http.StatusForbidden)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// crossSite reports whether a page from elsewhere made the request. An address
+// that is typed or pasted comes from no page.
+func crossSite(r *http.Request) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" && site != "same-origin" && site != "none" {
+		return true
+	}
+	return slices.ContainsFunc([]string{r.Header.Get("Origin"), r.Header.Get("Referer")}, func(from string) bool {
+		source, err := url.Parse(from)
+		return from != "" && (err != nil || source.Host != r.Host)
+	})
+}
+
+// A statusError is one with an HTTP status of its own.
+type statusError struct {
+	error
+	status int
+}
+
+func (e statusError) Unwrap() error { return e.error }
+
+// errCrossSite stands beside a form that a link from elsewhere has filled in.
+var errCrossSite = statusError{errors.New("this address came from another site, so nothing was run: read the form, and then send it"), http.StatusForbidden}
+
+func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request)) {
+	places, patience, own := s.others, s.limits.Time, r.URL.Path == "/sql"
+	if own {
+		places, patience = s.sql, s.limits.SQLTime
+	}
+	select {
+	case places <- struct{}{}:
+		defer func() { <-places }()
+	default:
+		w.Header().Set("Retry-After", "1")
+		http.Error(w, fmt.Sprintf("nimpass is busy with %d such requests, which is its limit. Try again in a moment.", cap(places)), http.StatusServiceUnavailable)
+		return
+	}
+	elsewhere := hint.Advice("the same with nimpass on the command line, which has no such limit")
+	ctx, stop := context.WithTimeoutCause(r.Context(), patience, hint.With(fmt.Errorf("stopped at the time limit of %s", patience), elsewhere))
+	defer stop()
+	// A reader that has stalled must not keep its place for ever.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience + 10*time.Second)) // a test's recorder has no deadline
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	if own {
+		go watchMemory(ctx, s.limits.Memory, func() {
+			fail(hint.With(fmt.Errorf("stopped at the memory limit of %.0f MiB", s.limits.Memory/(1<<20)), elsewhere))
+		})
+	}
+	file := &ask.File{Path: s.path, Guarded: true}
+	defer func() { _ = file.Close() }() // it was only read
+	page(request{r, ctx, file, w})
+}
+
+// watchMemory looks at the whole process, since this SQLite keeps no count of its own.
+func watchMemory(ctx context.Context, growth float64, exceeded func()) {
+	ticker, before := time.NewTicker(20*time.Millisecond), machine.UsedMemory()
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		<-ticker.C
+		if machine.UsedMemory() > before+growth {
+			exceeded()
+		}
+	}
+}
+
+// Serve answers on the listener until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, path string) error {
+	server := &http.Server{
+		Handler: Handler(path, DefaultLimits()), ReadHeaderTimeout: 10 * time.Second,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve then tells
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,275 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"nimpass/internal/ask"
+	kit "nimpass/internal/testkit"
+	"nimpass/internal/web"
+	"nimpass/queries"
+	"nimpass/schema"
+)
+
+type site struct {
+	t *testing.T
+	*httptest.Server
+}
+
+func newSite(t *testing.T, path string, limits web.Limits) site {
+	server := httptest.NewServer(web.Handler(path, limits))
+	t.Cleanup(server.Close)
+	return site{t, server}
+}
+
+func defaultSite(t *testing.T) site {
+	return newSite(t, kit.Build(t, kit.Default(t)), web.DefaultLimits())
+}
+
+// try takes the names and values of headers in turn.
+func (s site) try(ctx context.Context, path string, headers ...string) (status int, body string, err error) {
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+path, nil)
+	if err != nil {
+		return 0, "", err
+	}
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	r.Host = r.Header.Get("Host")
+	response, err := s.Client().Do(r)
+	if err != nil {
+		return 0, "", err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, err := io.ReadAll(response.Body)
+	return response.StatusCode, string(text), err
+}
+
+func (s site) expect(path string, status int, text string, headers ...string) string {
+	s.t.Helper()
+	got, body, err := s.try(s.t.Context(), path, headers...)
+	if err != nil || got != status || !strings.Contains(html.UnescapeString(body), text) {
+		_, main, _ := strings.Cut(body, "<main")
+		s.t.Errorf("%.200s %q: got %d, %v, want %d with %q\n%.1500s", path, headers, got, err, status, text, main)
+	}
+	return body
+}
+
+func sql(text string) string { return "/sql?q=" + url.QueryEscape(text) }
+
+const forEver = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) `
+
+func TestOnlyThisComputersUserIsServed(t *testing.T) {
+	s, answer := defaultSite(t), sql("SELECT 6 * 7000")
+	for _, host := range []string{"example.com", "localhost.example.com:80", "127.0.0.1.example.com"} {
+		s.expect("/", http.StatusForbidden, "only at 127.0.0.1", "Host", host)
+	}
+	for _, header := range [][]string{{"Host", "localhost:1"}, {"Sec-Fetch-Site", "none"}, {"Sec-Fetch-Site", "same-origin"}, {"Referer", s.URL + "/"}} {
+		s.expect(answer, http.StatusOK, "42000", header...)
+	}
+	for _, header := range [][]string{
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://example.com"}, {"Origin", "null"}, {"Referer", "http://127.0.0.1:1/"},
+	} {
+		for _, path := range []string{answer, answer + "&format=csv", "/query/heaps?value=10"} {
+			if body := s.expect(path, http.StatusForbidden, "nothing was run", header...); strings.Contains(body, "42000") || strings.Contains(body, "2&#43;5&#43;6") {
+				t.Errorf("%s ran for %q", path, header)
+			}
+		}
+	}
+	s.expect("/position/3", http.StatusOK, "The position 3", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "navigate")
+	s.expect("/position/3", http.StatusForbidden, "other sites", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "no-cors")
+}
+
+func TestSQLOnlyReads(t *testing.T) {
+	path := kit.Build(t, kit.Default(t))
+	s := newSite(t, path, web.DefaultLimits())
+	for text, cause := range map[string]string{
+		"DELETE FROM positions": "read-only", "VACUUM INTO '" + path + "2'": "read-only", "ATTACH '" + path + "' AS again": "ATTACH is not allowed",
+		"SELECT 1; SELECT 2": "one SQL statement", ".tables": "one SQL statement", "SELECT randomblob(1e8)": "limit of 1 MiB",
+		"SELECT '" + strings.Repeat("x", 20000) + "'": "limit of 16 KiB", "SELECT :n": "give a value for :n", "SELECT nimsum FROM positions": "did you mean nim_sum",
+	} {
+		s.expect(sql(text), http.StatusBadRequest, cause)
+	}
+	s.expect(sql("SELECT :n * 7")+"&:n=6000", http.StatusOK, "42000")
+	s.expect(sql("CREATE TEMP TABLE positions (x)"), http.StatusOK, "")
+	s.expect(sql("SELECT count(*) * 1000 FROM positions"), http.StatusOK, "120000")
+	kit.Equal(t, "files", kit.Files(t, filepath.Dir(path)), []string{"nimpass.db"})
+}
+
+func TestLimitsOfTimeAndMemory(t *testing.T) {
+	path, limits := kit.Build(t, kit.Default(t)), web.DefaultLimits()
+	limits.Memory = 50 << 20
+	newSite(t, path, limits).expect(sql(forEver+"SELECT mex(i) FROM n"), http.StatusBadRequest, "memory limit of 50 MiB")
+	limits.SQLTime = 300 * time.Millisecond
+	s := newSite(t, path, limits)
+	s.expect(sql(forEver+"SELECT count(*) FROM n"), http.StatusBadRequest, "time limit of 300ms")
+	// A download that is stopped must not look whole.
+	if status, body, err := s.try(t.Context(), sql(forEver+"SELECT i FROM n")+"&format=csv"); err == nil && status == http.StatusOK {
+		t.Errorf("got %d bytes and no error", len(body))
+	}
+}
+
+func TestSlowSQLDelaysNothingAndStopsWhenItsPageIsLeft(t *testing.T) {
+	limits := web.DefaultLimits()
+	limits.Requests, limits.SQLTime = 2, time.Hour
+	s := newSite(t, kit.Build(t, kit.Default(t)), limits)
+	until := func(want int) {
+		for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(10 * time.Millisecond) {
+			if status, _, _ := s.try(t.Context(), sql("SELECT 1")); status == want {
+				return
+			}
+		}
+		t.Fatalf("no request got %d", want)
+	}
+	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
+	for range limits.Requests {
+		go func() {
+			for ctx.Err() == nil { // a probe may have taken its place
+				_, _, _ = s.try(ctx, sql(forEver+"SELECT count(*) FROM n"))
+			}
+		}()
+	}
+	until(http.StatusServiceUnavailable)
+	s.expect("/query/heaps?value=10", http.StatusOK, "2+5+6")
+	leave()
+	until(http.StatusOK)
+}
+
+func TestTwentyRequestsAtOnce(t *testing.T) {
+	s := defaultSite(t)
+	var group sync.WaitGroup
+	for i := range 20 {
+		group.Go(func() {
+			s.expect(sql(fmt.Sprintf("SELECT count(*) * 1000 + %d FROM moves", i)), http.StatusOK, fmt.Sprint(1008000+i))
+			s.expect(fmt.Sprint("/position/", i%7+1), http.StatusOK, fmt.Sprintf("<strong>%d</strong>", []int{2, 1, 4, 3, 6, 5, 8}[i%7]))
+			s.expect("/", http.StatusOK, "1+1+1")
+		})
+	}
+	group.Wait()
+}
+
+func TestTextStaysText(t *testing.T) {
+	const markup = `</textarea><b x="y">`
+	path := kit.Build(t, kit.Default(t))
+	kit.Edit(t, path, `CREATE TABLE [`+markup+`] (heaps); INSERT INTO [`+markup+`] VALUES ('`+markup+`')`)
+	s, typed := newSite(t, path, web.DefaultLimits()), url.QueryEscape(markup)
+	for _, page := range []string{
+		sql("SELECT heaps, heaps AS [" + markup + "], '1+2' AS to_heaps, heaps AS to_rule FROM [" + markup + "]"), "/position?heaps=" + typed, "/position/1?game=" + typed,
+		"/query/heaps?rule=" + typed + "&value=" + typed, "/query/" + url.PathEscape(markup), "/position/1?play=you&from=" + typed,
+	} {
+		if _, body, err := s.try(t.Context(), page); err != nil || strings.Contains(body, "<b x") {
+			t.Errorf("%s has markup, or fails: %v", page, err)
+		}
+	}
+}
+
+func TestLongResultsArePaged(t *testing.T) {
+	s := defaultSite(t)
+	moves := sql("SELECT * FROM moves")
+	s.expect(moves, http.StatusOK, "Rows 1 to 200, and there are more")
+	s.expect(moves+"&page=6", http.StatusOK, "Rows 1001 to 1008.")
+	s.expect(moves+"&page=7", http.StatusBadRequest, "no page 7")
+	if rows := strings.Count(s.expect(moves+"&page=2&format=jsonl", http.StatusOK, "from_id"), "\n"); rows != 1008 {
+		t.Errorf("the download has %d rows", rows)
+	}
+	s.expect("/query/heaps?value=4&contains=3&contains=5&format=csv", http.StatusOK, "nim_sum\n3+3+5,3,11,5\n")
+	s.expect("/query/heaps?value=4&contain=3", http.StatusBadRequest, "no such parameter")
+	s.expect("/query/heaps?value=4&format=xml", http.StatusBadRequest, "unknown format")
+	s.expect("/query/heap", http.StatusNotFound, "did you mean heaps")
+}
+
+var address = regexp.MustCompile(`(?:href|src)="([^"]*)"`)
+
+func everyKindOfFile(t *testing.T) []string {
+	atlas := schema.DefaultAtlas("0.17", "nim")
+	atlas.Rules, atlas.Budget.MaxHeap = []string{"nonempty", "restrictive"}, 150
+	return []string{
+		kit.Build(t, kit.Default(t)), kit.Build(t, kit.Problem(t, "nim", "restrictive", 2, 40, 0)), kit.Atlas(t, atlas),
+		kit.Build(t, kit.Problem(t, "kayles", "per_player,no_repeat_2", 0, 0, 7)), kit.Build(t, kit.Capped(kit.Problem(t, "nim", "nonempty", 3, 9, 0), 0)),
+		kit.Build(t, kit.Problem(t, "half", "per_player", 2, 5, 0)),
+	}
+}
+
+// A seeded walk takes the links of each kind of file. None may be dead.
+func TestLinksLeadSomewhere(t *testing.T) {
+	r := rand.New(rand.NewPCG(39, 40))
+	for _, path := range everyKindOfFile(t) {
+		s, queue := newSite(t, path, web.DefaultLimits()), []string{"/", "/sql"}
+		for _, q := range queries.Answered(kit.OpenFile(t, path).About) {
+			if ask.Arguments(q) != "" {
+				s.expect("/query/"+q.Name, http.StatusOK, `name="`+q.Params[0].Name+`"`)
+			}
+		}
+		for visited := 0; visited < 80 && len(queue) > 0; visited++ {
+			page := queue[0]
+			status, body, err := s.try(t.Context(), page)
+			kit.Must(t, err)
+			// A refusal is a page too, where it has a way on.
+			if status != http.StatusOK && (status != http.StatusBadRequest || !strings.Contains(body, "try: ") && !strings.Contains(body, "give a value")) {
+				s.expect(page, http.StatusOK, "")
+			}
+			queue = queue[1:]
+			for _, match := range address.FindAllStringSubmatch(body, -1) {
+				if match[1][0] == '/' {
+					queue = append(queue, html.UnescapeString(match[1]))
+				}
+			}
+			r.Shuffle(len(queue), func(i, j int) { queue[i], queue[j] = queue[j], queue[i] })
+		}
+	}
+}
+
+func TestReportStandsAlone(t *testing.T) {
+	for _, path := range everyKindOfFile(t) {
+		file, about := &ask.File{Path: path}, kit.OpenFile(t, path).About
+		page, err := web.Report(t.Context(), file)
+		kit.Must(t, err)
+		kit.Must(t, file.Close())
+		for _, match := range address.FindAllSubmatch(page, -1) {
+			if !strings.HasPrefix(string(match[1]), "data:") {
+				t.Errorf("%s links to %s", about.Summary(), match[1])
+			}
+		}
+		if text := html.UnescapeString(string(page)); !strings.Contains(text, about.Command()) || !strings.Contains(text, about.Entries()["digest"]) ||
+			!strings.Contains(text, "<td") || strings.Contains(text, "<form") {
+			t.Errorf("the report of %s is wrong:\n%s", about.Summary(), text)
+		}
+	}
+}
+
+// From a win, the file must win whatever is played against it; in an atlas too.
+func TestTheFileWinsFromAWin(t *testing.T) {
+	r := rand.New(rand.NewPCG(41, 42))
+	turn := regexp.MustCompile(`<li><a href="([^"]*)"`)
+	for range 25 {
+		o := kit.RandomOracle(t, r)
+		path, rule, start := kit.Build(t, o.Problem), o.Problem.Rules[0], o.Positions[r.IntN(len(o.Positions))]
+		if r.IntN(3) == 0 && o.Problem.Game.Splits() && kit.Counters(start) < 4 {
+			spec := schema.DefaultAtlas(o.Problem.Game.String())
+			spec.Budget.MaxHeap = 3
+			path, rule = kit.Atlas(t, spec), "restrictive"
+		}
+		s := newSite(t, path, web.DefaultLimits())
+		first := map[string]string{"win": "file", "loss": "you"}[o.Outcome(start, rule)]
+		page := s.expect("/position/"+start+"?rule="+rule+"&play="+first, http.StatusOK, "")
+		for turns := turn.FindAllStringSubmatch(page, -1); turns != nil; turns = turn.FindAllStringSubmatch(page, -1) {
+			page = s.expect(html.UnescapeString(turns[r.IntN(len(turns))][1]), http.StatusOK, "")
+		}
+		if !strings.Contains(page, "The file wins") {
+			t.Errorf("%s under %s: the file lost from %s", o.Problem.Game, rule, start)
+		}
+	}
+}
