@@ -9,7 +9,7 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 
 # Programs that some tests use. A test is skipped where its program is missing,
 # unless NIMPASS_REQUIRE names it.
-TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas chromium nimpass-1.0.0 git sha256sum
+TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas duckdb chromium pdftoppm pdftotext nimpass-1.0.0 git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: build demo install test test-all test-datasette test-corruption lint bench record transcripts pictures dist clean
@@ -32,9 +32,9 @@ test:
 	done
 
 # This installs what is missing from conda-forge, with micromamba, and skips nothing.
-# conda-forge has no Chromium, so that comes from Debian, which takes root.
-test-all: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/nimpass-1.0.0
-	command -v chromium >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium; }
+# Chromium and the PDF tools come from Debian, which takes root.
+test-all: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/duckdb .tools/bin/nimpass-1.0.0
+	command -v chromium >/dev/null && command -v pdftoppm >/dev/null || { apt-get update -qq && apt-get install -y -qq chromium poppler-utils; }
 	command -v sqlite3 >/dev/null || $(MAKE) .tools/bin/sqlite3
 	NIMPASS_REQUIRE='$(TOOLS)' $(MAKE) test
 
@@ -55,6 +55,9 @@ endef
 
 .tools/bin/sqlite3-3.25:
 	$(call conda,sqlite=3.25,sqlite3)
+
+.tools/bin/duckdb:
+	$(call conda,duckdb-cli,duckdb)
 
 .tools/bin/datasette:
 	$(call conda,datasette=0.65.2 pandas,datasette)

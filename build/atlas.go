@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -98,7 +97,7 @@ func (s survey) search(ctx context.Context, r room, progress engine.Progress) er
 			return err
 		}
 		if err := sh.Prove(ctx); err != nil {
-			return cmp.Or(ctx.Err(), fmt.Errorf("%w: %s under %s: %w", errCheck, sh.name, sh.Rule, err))
+			return cmp.Or(ctx.Err(), failf("%s under %s: %v", sh.name, sh.Rule, err))
 		}
 		// How far a game goes is known only once it is searched, so the cost is watched as it grows.
 		total := float64(rows.Add(int64(sh.rows())))
@@ -111,8 +110,8 @@ func (s survey) search(ctx context.Context, r room, progress engine.Progress) er
 }
 
 // each works on every sheet, several at once, until one fails.
-func (s survey) each(ctx context.Context, workers int, phase string, progress engine.Progress, work func(context.Context, *sheet) error) error {
-	ctx, fail := context.WithCancelCause(ctx)
+func (s survey) each(outer context.Context, workers int, phase string, progress engine.Progress, work func(context.Context, *sheet) error) error {
+	ctx, fail := context.WithCancelCause(outer)
 	defer fail(nil)
 	var next atomic.Int64
 	var group sync.WaitGroup
@@ -133,8 +132,5 @@ func (s survey) each(ctx context.Context, workers int, phase string, progress en
 		})
 	}
 	group.Wait()
-	if cause := context.Cause(ctx); errors.Is(cause, errCheck) || hint.Of(cause) != nil {
-		return cause
-	}
-	return ctx.Err()
+	return cmp.Or(outer.Err(), context.Cause(ctx))
 }

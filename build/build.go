@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the release of nimpass, which a file stores as tool_version.
-const Version = "1.0.0"
+const Version = "1.1.0"
 
 // Options adjust a build. The zero value is ready to use.
 type Options struct {

@@ -1,14 +1,20 @@
 package build
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"nimpass/engine"
 )
 
-var errCheck = errors.New("a check failed, which is a fault in nimpass")
+// A failedCheck says which rows are not as theory has them.
+type failedCheck string
+
+func (f failedCheck) Error() string {
+	return "a check failed, which is a fault in nimpass: " + string(f)
+}
+
+func failf(format string, args ...any) error { return failedCheck(fmt.Sprintf(format, args...)) }
 
 // A checker holds the solver's rows against what theory says of them. The
 // recursion knows none of this, so a failure means that it has gone wrong.
@@ -29,13 +35,13 @@ func (c *checker) row(id int64, row engine.Row) error {
 	last := row.Values[len(row.Values)-1]
 	switch {
 	case id <= c.lastID:
-		return fmt.Errorf("%w: %s is repeated or out of order", errCheck, row.Position)
+		return failf("%s is repeated or out of order", row.Position)
 	case row.Values[0] != row.NimSum:
-		return fmt.Errorf("%w: %s is worth %d under plain, but its nim-sum is %d", errCheck, row.Position, row.Values[0], row.NimSum)
+		return failf("%s is worth %d under plain, but its nim-sum is %d", row.Position, row.Values[0], row.NimSum)
 	case c.permissive >= 0 && row.Values[c.permissive] != row.NimSum^1:
-		return fmt.Errorf("%w: %s is worth %d under permissive, but its nim-sum XOR 1 is %d", errCheck, row.Position, row.Values[c.permissive], row.NimSum^1)
+		return failf("%s is worth %d under permissive, but its nim-sum XOR 1 is %d", row.Position, row.Values[c.permissive], row.NimSum^1)
 	case c.problem.Partial && last > c.problem.MaxValue:
-		return fmt.Errorf("%w: %s is worth %d, which is above the cap", errCheck, row.Position, last)
+		return failf("%s is worth %d, which is above the cap", row.Position, last)
 	}
 	c.rows, c.lastID = c.rows+1, id
 	return nil
@@ -43,7 +49,7 @@ func (c *checker) row(id int64, row engine.Row) error {
 
 func (c *checker) count() error {
 	if !c.problem.Partial && c.rows != c.expected {
-		return fmt.Errorf("%w: there are %d positions, but the bounds give %d", errCheck, c.rows, c.expected)
+		return failf("there are %d positions, but the bounds give %d", c.rows, c.expected)
 	}
 	return nil
 }

@@ -149,7 +149,7 @@ func claimedLayout(m schema.Meta, path string) (layout, error) {
 	if least > float64(info.Size()) {
 		return layout{}, impossible{fmt.Sprintf("dataset: its bounds (%s) give more rows than the file has bytes", m.Bounds())}
 	}
-	if _, err := l.admit(room{math.Inf(1), machine.FreeMemory()}); err != nil {
+	if _, err := l.admit(room{math.Inf(1), machine.FreeMemory()}, l.cost()); err != nil {
 		return layout{}, fmt.Errorf("cannot solve %s afresh: %w", m.Bounds(), err)
 	}
 	// These two may differ between releases.

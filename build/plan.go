@@ -26,6 +26,13 @@ func (e *TooLargeError) Error() string { return e.Reason }
 // Plan sizes a build at path without starting it. If the disk, the memory or a
 // limit does not allow it, the error is a [TooLargeError].
 func Plan(path string, problem engine.Problem) (Cost, error) {
+	return planWith(path, problem, layout.cost)
+}
+
+// A costing gives the cost of writing a layout in one format.
+type costing func(layout) Cost
+
+func planWith(path string, problem engine.Problem, costOf costing) (Cost, error) {
 	if err := problem.Check(); err != nil && !errors.Is(err, engine.ErrTooLarge) {
 		return Cost{}, err
 	}
@@ -33,7 +40,7 @@ func Plan(path string, problem engine.Problem) (Cost, error) {
 	if err != nil {
 		return Cost{}, err
 	}
-	return plan(problem, roomAt(target.Path))
+	return plan(problem, roomAt(target.Path), costOf)
 }
 
 // spare returns the room that a suggested build may take, so that it still fits
@@ -42,8 +49,8 @@ func (r room) spare() room {
 	return room{0.9 * r.disk, max(r.memory/2, 0.9*r.memory-64<<20)}
 }
 
-func plan(problem engine.Problem, r room) (Cost, error) {
-	cost, err := r.admit(problem)
+func plan(problem engine.Problem, r room, costOf costing) (Cost, error) {
+	cost, err := r.admit(problem, costOf)
 	if err == nil {
 		return cost, nil
 	}
@@ -55,7 +62,7 @@ func plan(problem engine.Problem, r room) (Cost, error) {
 	asked := *bound
 	refused := func(n int) bool {
 		*bound = n
-		_, err := r.spare().admit(lowered)
+		_, err := r.spare().admit(lowered, costOf)
 		return n >= asked || err != nil
 	}
 	// The search comes from below, because small bounds are quick to size.
@@ -75,16 +82,16 @@ func plan(problem engine.Problem, r room) (Cost, error) {
 }
 
 // admit sizes a problem, and says why it does not fit.
-func (r room) admit(problem engine.Problem) (Cost, error) {
+func (r room) admit(problem engine.Problem, costOf costing) (Cost, error) {
 	l, err := newLayout(problem)
 	if err != nil {
 		return Cost{}, err
 	}
-	return l.admit(r)
+	return l.admit(r, costOf(l))
 }
 
-func (l layout) admit(r room) (Cost, error) {
-	cost, all := l.cost(), l.estimate.Positions
+func (l layout) admit(r room, cost Cost) (Cost, error) {
+	all := l.estimate.Positions
 	err := r.holds(cost)
 	switch {
 	case cost.Positions > positionLimit:

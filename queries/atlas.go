@@ -25,6 +25,9 @@ type Standing struct {
 	// The periods of those values, or 0 where none is proved.
 	PlainPeriod int `db:"plain_period"`
 	Period      int `db:"period"`
+	// Where those periods start.
+	PlainPreperiod int `db:"plain_preperiod"`
+	Preperiod      int `db:"preperiod"`
 }
 
 // An UnchartedError says why an atlas cannot answer a question in full.
@@ -55,6 +58,7 @@ func (n need) standings(ctx context.Context, f *schema.File) (all []Standing, er
 	err = f.Read(ctx, `
 		SELECT game, rule, coalesce(stopped, '') AS stopped, coalesce(reach, -1) AS reach,
 			coalesce(plain_period, 0) AS plain_period, coalesce(period, 0) AS period,
+			coalesce(plain_preperiod, 0) AS plain_preperiod, coalesce(preperiod, 0) AS preperiod,
 			(SELECT coalesce(max(heap), 0) FROM sequences s WHERE s.game = g.game AND s.rule = g.rule) AS last_plain,
 			(SELECT coalesce(max(heap), 0) FROM sequences s WHERE s.game = g.game AND s.rule = g.rule AND value NOTNULL) AS last_value
 		FROM games g WHERE game = coalesce(nullif(?, ''), (SELECT game FROM games WHERE ordinal = 1))

@@ -48,17 +48,16 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 	return open, err
 }
 
-// dataset is Open for something that only a dataset can do.
-func (f *File) dataset(ctx context.Context, what string) (*schema.Dataset, error) {
+// Dataset is Open for something that only a dataset can do. A hint repeats it with the command again.
+func (f *File) Dataset(ctx context.Context, what string, again hint.Command) (*schema.Dataset, error) {
 	open, err := f.Open(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		if m, ok := open.About.(schema.Meta); ok {
+			return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
+		}
+		err = wrongKind{what, open.About}
 	}
-	m, ok := open.About.(schema.Meta)
-	if !ok {
-		return nil, wrongKind{what, open.About}
-	}
-	return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
+	return nil, f.remedy(ctx, err, wish{datasetAgain: again, datasets: func(like schema.Spec) ([]schema.Spec, error) { return []schema.Spec{like}, nil }})
 }
 
 // Close releases the file, if it was opened.

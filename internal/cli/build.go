@@ -17,9 +17,8 @@ import (
 )
 
 type buildCommand struct {
-	what   problemFlags
-	write  writeFlags
-	dryRun bool
+	what  problemFlags
+	write plannedFlags
 }
 
 func (*buildCommand) manual() manual {
@@ -34,26 +33,22 @@ Examples:
 
 func (c *buildCommand) declare(flags *pflag.FlagSet) {
 	c.what.declare(flags)
-	flags.BoolVar(&c.dryRun, "dry-run", false, "give the positions, disk, memory and time, and build nothing")
 	c.write.declare(flags)
 }
 
 func (c *buildCommand) run(ctx context.Context, s *session, typed line) error {
 	size := func(p engine.Problem) (build.Cost, error) { return build.Plan(typed.path, p) }
-	cost, refusal := c.what.plan(typed, size, elsewhere)
-	if c.dryRun && refusal == nil {
+	c.write.clear(typed.path)
+	cost, err := c.what.plan(typed, size, elsewhere)
+	if err != nil {
+		return err
+	}
+	if c.write.dryRun {
 		return s.wouldWrite("build", typed.path, cost, c.write.force)
 	}
-	if c.dryRun || hint.IsUsage(refusal) {
-		return refusal
-	}
-	// Even after a refusal, the build has the last word: it may find dead drafts to clear.
 	start, bar := time.Now(), s.newProgress(c.write.quiet).expecting(cost)
 	meta, err := build.Build(ctx, typed.path, c.what.problem(), build.Options{Force: c.write.force, Progress: bar.update})
 	bar.clear()
-	if err != nil && refusal != nil {
-		return refusal
-	}
 	if err != nil || c.write.quiet {
 		return occupied(ctx, err, typed, ask.CostRemark(cost))
 	}

@@ -39,7 +39,7 @@ type manual struct {
 
 func commands() []command {
 	return []command{
-		&buildCommand{}, &atlasCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{}, &serveCommand{}, &reportCommand{}, &plotCommand{},
+		&buildCommand{}, &atlasCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{}, &serveCommand{}, &reportCommand{}, &plotCommand{}, &exportCommand{},
 		infoCommand{}, &verifyCommand{}, &datasetteCommand{}, versionCommand{},
 	}
 }

@@ -23,6 +23,7 @@ type line struct {
 	args  []string
 	flags []typedFlag // all but the file
 	path  string
+	named bool // the path was typed
 }
 
 type typedFlag struct {
@@ -71,6 +72,8 @@ func (s *session) flagsOf(c command, path *string) *pflag.FlagSet {
 	flags.StringVarP(path, "db", "d", *path, "the dataset or atlas `FILE`")
 	if c.manual().rows {
 		flags.FuncP("format", "f", "the `FORMAT`: "+strings.Join(output.Formats(), ", "), s.setFormat)
+		flags.BoolVar(&s.printer.NoHeader, "no-header", s.printer.NoHeader, "leave out the names of the columns")
+		flags.BoolVar(&s.printer.Pivot, "pivot", s.printer.Pivot, "lay three columns out as a grid: rows, columns and cells")
 	}
 	c.declare(flags)
 	return flags
@@ -97,6 +100,7 @@ func (s *session) parse(c command, args []string) (line, error) {
 		} else if flag.NoOptDefVal != "" {
 			words = []string{words[0] + "=" + value}
 		}
+		typed.named = typed.named || flag.Name == "db"
 		if flag.Name != "db" {
 			typed.flags = append(typed.flags, typedFlag{flag.Name, words})
 		}

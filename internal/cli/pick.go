@@ -10,6 +10,7 @@ import (
 
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
+	"nimpass/internal/output"
 )
 
 // everyFlag has the flags of all commands. Which flags there are depends on the
@@ -24,7 +25,7 @@ func everyFlag() *pflag.FlagSet {
 		known = append(known, &questionCommand{question: question})
 	}
 	for _, c := range known {
-		all.AddFlagSet((&session{}).flagsOf(c, new(string)))
+		all.AddFlagSet((&session{printer: &output.Printer{}}).flagsOf(c, new(string)))
 	}
 	return all
 }

@@ -76,6 +76,11 @@ func (p *problemFlags) declare(flags *pflag.FlagSet) {
 	})
 }
 
+// given reports whether any of the flags was typed.
+func (p problemFlags) given() bool {
+	return p.Game != nil || p.Rules != nil || p.Bounds != engine.Bounds{} || p.Partial
+}
+
 // problem fills in the defaults.
 func (p problemFlags) problem() engine.Problem {
 	defaults := ask.DefaultSpec()

@@ -29,6 +29,24 @@ func (w *writeFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVarP(&w.quiet, "quiet", "q", false, "print nothing but errors")
 }
 
+// plannedFlags are those of such a command whose cost is known beforehand.
+type plannedFlags struct {
+	writeFlags
+	dryRun bool
+}
+
+func (p *plannedFlags) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&p.dryRun, "dry-run", false, "give the positions, disk, memory and time, and write nothing")
+	p.writeFlags.declare(flags)
+}
+
+// clear removes the drafts of killed runs beside path, so that the plan sees their space as free.
+func (p *plannedFlags) clear(path string) {
+	if target, err := draft.For(path, true); err == nil && !p.dryRun {
+		target.Sweep()
+	}
+}
+
 // elsewhere returns the line as a command that writes an unused file.
 func elsewhere(typed line) hint.Command {
 	return ask.On(draft.Unused(typed.path), typed.without("force").command())
@@ -84,12 +102,20 @@ func outFormat(typed line, out, stem string, formats ...string) (string, error) 
 		hint.Run(ask.On(typed.path, again.command())))
 }
 
-// save writes a small file whole, and says so. It never replaces the file that is read.
-func (s *session) save(path string, data []byte) error {
-	target, errTarget := os.Stat(path)
+// spare refuses an output that is the file being read.
+func (s *session) spare(out string) error {
+	target, errTarget := os.Stat(out)
 	source, errSource := os.Stat(s.file.Path)
 	if errTarget == nil && errSource == nil && os.SameFile(target, source) {
 		return hint.Usagef("--out names the file that is read")
+	}
+	return nil
+}
+
+// save writes a small file whole, and says so.
+func (s *session) save(path string, data []byte) error {
+	if err := s.spare(path); err != nil {
+		return err
 	}
 	if err := draft.WriteFile(path, data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)

@@ -201,3 +201,30 @@ func BenchmarkPagesAt255(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkExport(b *testing.B) {
+	dir := b.TempDir()
+	building(b, dir, "nimpass.db", "--max-heap 255")()
+	export := func(largest int) func() cost {
+		file := fmt.Sprint(largest, ".parquet")
+		return fresh(b, dir, file, "nimpass", "export", "--out", file, "--max-heap", fmt.Sprint(largest))
+	}
+	c := medians(b, export(255), baseline(b, dir, "nimpass.db"), export(552))
+	var perPosition [2]float64
+	for i, largest := range []int{255, 552} {
+		path, measured := filepath.Join(dir, fmt.Sprint(largest, ".parquet")), c[2*i]
+		estimate, err := build.PlanExport(path, kit.Problem(b, "nim", "restrictive,permissive", 3, largest, 0))
+		kit.Must(b, err)
+		info, err := os.Stat(path)
+		kit.Must(b, err)
+		perPosition[i] = measured.seconds / estimate.Positions
+		for unit, value := range map[string]float64{
+			"s": measured.seconds, "MiB": measured.mebibytes, "bytes/position": float64(info.Size()) / estimate.Positions,
+			"estimate/time": estimate.Seconds / measured.seconds, "estimate/size": estimate.Disk / float64(info.Size()),
+		} {
+			b.ReportMetric(value, fmt.Sprint(unit, "-", largest))
+		}
+	}
+	b.ReportMetric(c[0].seconds/c[1].seconds, "export/baseline")
+	b.ReportMetric(perPosition[1]/perPosition[0], "per-position/255")
+}

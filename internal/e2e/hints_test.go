@@ -45,7 +45,7 @@ func randomRequest(r *rand.Rand) string {
 	}
 	switch r.IntN(8) {
 	case 0:
-		return "plot " + pickOne(r, "groups", "values --fixed 1+9", "losses", "sheet --fixed 9") + " --out x.svg --rule " + typed[queries.Rule]()
+		return "plot " + pickOne(r, "groups", "values --fixed 1+9", "losses", "sheet --fixed 9", "losses --fixed 2+2", "sequence") + " --out x.svg --rule " + typed[queries.Rule]()
 	case 1:
 		return "build -q " + pickOne(r, "", "--game kayles --rules nonempty", "--game kayles --heaps 2 --max-heap 5", "--heaps 300 --max-heap 1", "--max-heap 9")
 	}

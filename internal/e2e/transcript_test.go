@@ -47,7 +47,7 @@ func TestTranscripts(t *testing.T) {
 
 func replay(t *testing.T, dir, block string) string {
 	run := func(line, input string) string {
-		for _, tool := range []string{"sqlite3", "python3", "sha256sum"} {
+		for _, tool := range []string{"sqlite3", "python3", "sha256sum", "duckdb"} {
 			if strings.Contains(line, tool) {
 				kit.Tool(t, tool)
 			}

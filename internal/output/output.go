@@ -4,6 +4,7 @@ package output
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,7 +15,7 @@ import (
 
 // Formats lists the names that a Printer accepts.
 func Formats() []string {
-	return []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "latex"}
+	return []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "latex", "bfile"}
 }
 
 // FileType returns the ending and the media type of a file in that format.
@@ -52,6 +53,8 @@ type Printer struct {
 	Width int
 	// NoHeader leaves out the names of the columns, where the format can do without.
 	NoHeader bool
+	// Pivot lays three columns out as a grid.
+	Pivot bool
 
 	results int
 }
@@ -77,10 +80,14 @@ const terminalRows = 200
 // midway, what has been printed is left unclosed.
 func (p *Printer) Print(rows Rows) (Result, error) {
 	var result Result
-	columns, next, cut := rows.Columns, rows.Next, p.Format == "" && p.Width > 0 && !rows.short
-	if len(columns) == 0 {
+	if len(rows.Columns) == 0 {
 		return result, nil
 	}
+	rows, err := p.shaped(rows)
+	if err != nil {
+		return result, err
+	}
+	columns, next, cut := rows.Columns, rows.Next, p.Format == "" && p.Width > 0 && !rows.short
 	row, err := next()
 	if err != nil {
 		return result, err
@@ -98,6 +105,8 @@ func (p *Printer) Print(rows Rows) (Result, error) {
 		e = tsv{w}
 	case "json", "jsonl":
 		e = &jsonRows{w: w, array: p.Format == "json"}
+	case "bfile":
+		e = bfile{w}
 	case "markdown":
 		e = markdown{w}
 	case "latex":
@@ -116,7 +125,11 @@ func (p *Printer) Print(rows Rows) (Result, error) {
 			header = append(header, Text(name))
 		}
 	}
-	e.begin(columns, header, row)
+	if rows.sample != nil {
+		e.begin(columns, header, rows.sample)
+	} else {
+		e.begin(columns, header, row)
+	}
 	for ; row != nil && err == nil; row, err = next() {
 		result.CutRows = cut && result.Rows == terminalRows
 		if result.CutRows {
@@ -136,6 +149,18 @@ func (p *Printer) Print(rows Rows) (Result, error) {
 	e.end()
 	err = w.Flush()
 	return result, err
+}
+
+func (p *Printer) shaped(rows Rows) (Rows, error) {
+	switch {
+	case p.Pivot && p.Format == "bfile":
+		return rows, errors.New("a b-file is a list, so it cannot be laid out as a grid")
+	case p.Pivot:
+		return pivot(rows)
+	case p.Format == "bfile":
+		return terms(rows)
+	}
+	return rows, nil
 }
 
 // joined writes the cells of a row, each through escape.

@@ -127,3 +127,41 @@ func FuzzTextSurvives(f *testing.F) {
 		}
 	})
 }
+
+func TestShapes(t *testing.T) {
+	const twoHeaps = `SELECT h1, h2, restrictive FROM positions WHERE h1 <= 2 AND h3 = 0 ORDER BY id DESC`
+	for _, c := range []struct {
+		printer     output.Printer
+		query, want string
+	}{
+		{output.Printer{NoHeader: true}, `SELECT 1 AS long_name, 'a' UNION ALL SELECT 22, 'b'`, " 1  a\n22  b\n"},
+		{output.Printer{NoHeader: true, Format: "csv"}, `SELECT 1, 2`, "1,2\n"},
+		{output.Printer{NoHeader: true, Format: "latex"}, `SELECT 1`, "\\begin{tabular}{r}\n\\hline\n1 \\\\\n\\hline\n\\end{tabular}\n"},
+		{output.Printer{Format: "bfile"}, `SELECT size, -plain FROM heap_values LIMIT 2`, "0 0\n1 -1\n"},
+		{output.Printer{Format: "bfile"}, `SELECT 3 AS heap, 3 AS plain, 4 AS value`, "3 4\n"},
+		{output.Printer{Pivot: true, Format: "csv"}, twoHeaps, "h1 \\ h2,0,1,2\n0,0,,\n1,2,1,\n2,1,0,2\n"},
+		{output.Printer{Pivot: true, Format: "markdown"}, `VALUES (10, 'b', 1), (9, 'a', 2)`, "| column1 \\\\ column2 | b | a |\n| ---: | ---: | ---: |\n| 9 |  | 2 |\n| 10 | 1 |  |\n"},
+		{output.Printer{Pivot: true, Format: "jsonl"}, `SELECT 1 AS a, 2 AS b, 3 WHERE 0`, ""},
+	} {
+		if got, _, err := printed(t, c.printer, c.query); err != nil || got != c.want {
+			t.Errorf("%s with %+v: got %q, %v, want %q", c.query, c.printer, got, err, c.want)
+		}
+	}
+	for _, c := range []struct {
+		printer      output.Printer
+		query, cause string
+	}{
+		{output.Printer{Format: "bfile"}, `SELECT 1, 2, 3`, "this result has 3"},
+		{output.Printer{Format: "bfile"}, `SELECT 1, 2.0 AS x`, `row 1 has "2.0" as x`},
+		{output.Printer{Format: "bfile"}, `VALUES (1, 2), (2, NULL)`, "row 2 has NULL"},
+		{output.Printer{Pivot: true}, `SELECT 1, 2`, "this result has 2"},
+		{output.Printer{Pivot: true}, `SELECT h1, h2, plain FROM positions`, "two rows have h1 1 and h2 1"},
+		{output.Printer{Pivot: true}, `SELECT NULL AS a, 1, 2`, "a is NULL"},
+		{output.Printer{Pivot: true}, `SELECT a.id, a.id * 9999 + b.id, 0 FROM positions a, positions b`, "more than 1,000,000 cells"},
+	} {
+		text, _, err := printed(t, c.printer, c.query)
+		if kit.Fails(t, err, c.cause); text != "" && !strings.Contains(c.cause, "row 2") {
+			t.Errorf("%s printed %q", c.query, text)
+		}
+	}
+}

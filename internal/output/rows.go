@@ -12,7 +12,8 @@ type Rows struct {
 	// Next returns a row that is valid until the next call, or nil at the end.
 	Next func() ([]Cell, error)
 
-	short bool // a terminal gets all of it
+	short  bool   // a terminal gets all of it
+	sample []Cell // a row to align the columns by, if the first will not do
 }
 
 // Scan returns the rows of a query.

@@ -41,6 +41,5 @@ func (r ramp) lightness(n int) float64 {
 	return float64(n) / float64(r.top)
 }
 
-func (r ramp) of(n int) color.Color {
-	return r.shades[int(r.lightness(n)*float64(len(r.shades)-1))]
-}
+// shade returns the place of a number's colour in shades.
+func (r ramp) shade(n int) int { return int(r.lightness(n) * float64(len(r.shades)-1)) }

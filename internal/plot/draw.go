@@ -1,227 +1,208 @@
 package plot
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"image"
 	"image/color"
-	"math"
 	"math/bits"
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
 )
 
 // A Figure is a picture that is ready to draw.
 type Figure struct {
 	title, subtitle string
 	x, y            string // the axes
-	scale           string // what colour shows; empty where a cell is only a mark of a loss
-	blank           string // what an empty cell means
+	scale           string // what colour shows; empty where a cell is only a mark
+	mark, blank     string // what a mark and an empty cell mean, if that needs saying
 	merged          string // what a cell shows of a block of points
 	counts          bool   // the numbers count things
+	stacked         bool   // the panels are wide, and lie one above another
 	panels          []*grid
+	size            Size // zero for one that suits the panels
 }
 
-// The layout, in points.
+// vectorLimit is the most cells, blank ones aside, that are drawn as vectors. More
+// become one bitmap for each panel, since they would take over 2 MB.
+const vectorLimit = 32_768
+
+// The layout, in points. Text keeps its size whatever that of the picture.
 const (
-	panelSize   vg.Length = 300
-	scaleWidth  vg.Length = 64
-	margin      vg.Length = 12
-	titleHeight vg.Length = 40
-	keyHeight   vg.Length = 22
-	leastWidth  vg.Length = 420
+	panelSide  vg.Length = 300
+	leastPanel vg.Length = 90
+	scaleWidth vg.Length = 66
+	margin     vg.Length = 10
+	lineHeight vg.Length = 17
 )
 
-// Draw returns the figure as a "png" or "svg" file.
+// Draw returns the figure as a file of one of the Formats.
 func (f *Figure) Draw(format string) ([]byte, error) {
 	colours, err := f.colours()
 	if err != nil {
 		return nil, err
 	}
-	body := panelSize * vg.Length(len(f.panels))
-	if f.scale != "" {
-		body += scaleWidth
-	}
-	width, height := max(body+2*margin, leastWidth), titleHeight+panelSize+keyHeight+2*margin
-	var canvas vg.CanvasWriterTo = vgsvg.New(width, height)
-	if format == "png" {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(160))}
-	}
-	page := draw.New(canvas)
-	fill(page, page.Rectangle, color.White)
-	page.FillText(style(14, text.XCenter), vg.Point{X: width / 2, Y: height - margin - 7}, f.title)
-	subtitle := style(10, text.XCenter)
-	subtitle.Font.Size *= min(1, (width-2*margin)/subtitle.Width(f.subtitle))
-	page.FillText(subtitle, vg.Point{X: width / 2, Y: height - margin - 25}, f.subtitle)
-
-	left := (width - body) / 2
-	var data draw.Canvas
+	filled := 0
 	for _, g := range f.panels {
-		p := newPlot(cells{g, colours, f.scale != ""})
-		p.Title.Text, p.X.Label.Text, p.Y.Label.Text = g.title, f.x, f.y
-		area := draw.Canvas{Canvas: canvas, Rectangle: box(left, margin+keyHeight, panelSize-margin, panelSize)}
-		p.Draw(area)
-		data, left = p.DataCanvas(area), left+panelSize
+		filled += g.filled()
 	}
-	if f.scale != "" {
-		f.drawScale(draw.Canvas{Canvas: canvas, Rectangle: box(left, data.Min.Y, scaleWidth, data.Size().Y)}, colours)
+	titles := slices.DeleteFunc([]string{f.title, f.subtitle}, func(line string) bool { return line == "" })
+	columns, rows, panel := vg.Length(len(f.panels)), vg.Length(1), vg.Point{X: panelSide, Y: panelSide}
+	if f.stacked {
+		columns, rows, panel = 1, columns, vg.Point{X: 2 * panelSide, Y: 0.6 * panelSide}
 	}
-	f.drawKey(page, vg.Point{X: (width-body)/2 + 3*margin, Y: margin}, colours)
-	var file bytes.Buffer
-	if _, err := canvas.WriteTo(&file); err != nil {
-		return nil, err
+	// All but the panels has a size of its own, and they share the rest.
+	around := vg.Point{X: margin, Y: 2*margin + lineHeight*vg.Length(len(titles))}
+	hasScale := f.scale != "" && filled > 0
+	if hasScale {
+		around.X += scaleWidth
 	}
-	if format == "svg" {
-		// The library embeds a PNG under the wrong type, which only browsers forgive,
-		// and does not let it fill its box.
-		return bytes.ReplaceAll(file.Bytes(), []byte(`xlink:href="data:image/jpg;`), []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`)), nil
+	size := f.size
+	if size == (Size{}) {
+		size.width = around.X + columns*panel.X
 	}
-	return file.Bytes(), nil
+	key := wrap(f.key(colours, filled), size.width-2*margin)
+	around.Y += lineHeight * vg.Length(len(key))
+	if size.height == 0 {
+		size.height = around.Y + rows*panel.Y
+	}
+	panel = vg.Point{X: (size.width - around.X) / columns, Y: (size.height - around.Y) / rows}
+	if min(panel.X, panel.Y) < leastPanel {
+		return nil, hint.With(errors.New("at that size there is no room for the panels"), hint.Advice("a larger --size, or --panel and --no-title"))
+	}
+
+	return paint(format, size, func(page draw.Canvas) {
+		fill(page, page.Rectangle, color.White)
+		top := size.height - margin
+		for i, line := range titles {
+			centred(page, []vg.Length{14, 10}[i], vg.Point{X: size.width / 2, Y: top - lineHeight/2 + 2}, size.width-2*margin, line)
+			top -= lineHeight
+		}
+		var data vg.Rectangle
+		for i, g := range f.panels {
+			area := box(margin+vg.Length(i)*panel.X, top-panel.Y, panel.X-margin, panel.Y-lineHeight)
+			if f.stacked {
+				area = box(margin, top-vg.Length(i+1)*panel.Y, panel.X-margin, panel.Y-lineHeight-margin/2)
+			}
+			// A PNG is a bitmap anyway, and its cells are sharper so. But a bitmap would hide a period's band.
+			data = f.drawPanel(page, area, cells{g, colours, f.scale != "", f.stacked || format != "png" && filled <= vectorLimit})
+		}
+		if hasScale {
+			f.drawScale(draw.Canvas{Canvas: page, Rectangle: box(size.width-scaleWidth, data.Min.Y, scaleWidth, data.Size().Y)}, colours, format != "png")
+		}
+		for i, line := range key {
+			line.draw(page, vg.Point{X: (size.width - line.width()) / 2, Y: margin + vg.Length(len(key)-1-i)*lineHeight})
+		}
+	})
+}
+
+// drawPanel returns where the cells lie. The title is centred over those, and not over the axis too.
+func (f *Figure) drawPanel(page draw.Canvas, area vg.Rectangle, c cells) vg.Rectangle {
+	p, canvas := c.inAxes(area.Size()), draw.Canvas{Canvas: page, Rectangle: area}
+	p.X.Label.Text, p.Y.Label.Text = f.x, f.y
+	p.Draw(canvas)
+	data, title := p.DataCanvas(canvas).Rectangle, c.name
+	if title == engine.Plain {
+		title += " (no pass)"
+	}
+	if c.period.Length > 0 {
+		title += fmt.Sprintf(": period %d from heap %d", c.period.Length, c.period.Start)
+	}
+	centred(page, 11, vg.Point{X: (data.Min.X + data.Max.X) / 2, Y: data.Max.Y + lineHeight/2 + 1}, data.Size().X, title)
+	return data
 }
 
 // drawScale draws the colour scale, which is itself a grid, one cell wide.
-func (f *Figure) drawScale(area draw.Canvas, colours ramp) {
+func (f *Figure) drawScale(area draw.Canvas, colours ramp, vectors bool) {
 	top, number := colours.top, func(y int) int { return y }
 	if colours.counts {
 		top, number = bits.Len(uint(top))-1, func(y int) int { return 1 << y }
 	}
-	bar := newGrid("", 0, top, fineSide, least)
-	for y := 0; y <= top; y += bar.stepY {
+	bar := newGrid("", Range{}, Range{0, top}, len(colours.shades), least)
+	for y := 0; y <= top; y += bar.y.step {
 		bar.put(0, y, number(y))
 	}
-	p := newPlot(cells{bar, colours, false})
+	p := cells{bar, colours, false, vectors}.inAxes(area.Size())
 	p.HideX()
 	p.Y.Label.Text = f.scale
-	ticks := wholeTicks(0, float64(top))
+	p.Y.Label.TextStyle.Font.Size *= min(1, area.Size().Y/p.Y.Label.TextStyle.Width(f.scale))
+	ticks := wholeTicks(bar.y.Range, area.Size().Y/28)
 	for i, tick := range ticks {
 		ticks[i].Label = strconv.Itoa(number(int(tick.Value)))
 	}
-	p.Y.Tick.Marker = plot.ConstantTicks(ticks)
-	data := p.DataCanvas(area)
-	area.Max.X = data.Min.X + margin
+	p.Y.Tick.Marker = ticks
+	area.Max.X = min(p.DataCanvas(area).Min.X+margin, area.Max.X-2)
 	p.Draw(area)
 }
 
-// drawKey explains the cells that the colour scale does not.
-func (f *Figure) drawKey(page draw.Canvas, at vg.Point, colours ramp) {
+// An entry of the key is some words, after a swatch unless that is nil.
+type entry struct {
+	swatch  color.Color
+	meaning string
+}
+
+type keyLine []entry
+
+// key explains what the picture shows and the colour scale does not.
+func (f *Figure) key(colours ramp, filled int) (entries []entry) {
+	first := f.panels[0]
+	if f.mark != "" && filled > 0 {
+		entries = append(entries, entry{colours.shades[0], f.mark})
+	}
+	if f.blank != "" && filled < len(f.panels)*len(first.cells) {
+		entries = append(entries, entry{color.White, f.blank})
+	}
+	if slices.ContainsFunc(f.panels, func(g *grid) bool { _, shown := g.band(); return shown }) {
+		entries = append(entries, entry{periodTint, "the first period, proved to repeat for ever"})
+	}
+	if first.x.step > 1 || first.y.step > 1 {
+		entries = append(entries, entry{nil, fmt.Sprintf("A cell covers %d × %d points and shows %s.", first.x.step, first.y.step, f.merged)})
+	}
+	return entries
+}
+
+func wrap(entries []entry, width vg.Length) (lines []keyLine) {
+	for _, e := range entries {
+		if last := len(lines) - 1; last >= 0 && append(slices.Clone(lines[last]), e).width() <= width {
+			lines[last] = append(lines[last], e)
+		} else {
+			lines = append(lines, keyLine{e})
+		}
+	}
+	return lines
+}
+
+const swatchWidth vg.Length = 13
+
+func (l keyLine) width() vg.Length {
+	width := -margin
+	for _, e := range l {
+		width += style(9, text.XLeft).Width(e.meaning) + margin
+		if e.swatch != nil {
+			width += swatchWidth
+		}
+	}
+	return width
+}
+
+func (l keyLine) draw(page draw.Canvas, at vg.Point) {
 	label := style(9, text.XLeft)
-	entry := func(swatch color.Color, meaning string) {
-		if swatch != nil {
+	label.Font.Size *= min(1, (page.Size().X-margin)/l.width())
+	at.X = max(at.X, margin/2)
+	for _, e := range l {
+		if e.swatch != nil {
 			square := box(at.X, at.Y, 9, 9)
-			fill(page, square, swatch)
+			fill(page, square, e.swatch)
 			frame(page, square)
-			at.X += 13
+			at.X += swatchWidth
 		}
-		page.FillText(label, vg.Point{X: at.X, Y: at.Y + 5.5}, meaning)
-		at.X += label.Width(meaning) + margin
+		page.FillText(label, vg.Point{X: at.X, Y: at.Y + 5.5}, e.meaning)
+		at.X += label.Width(e.meaning) + margin
 	}
-	if f.scale == "" {
-		entry(colours.of(0), "loss for the player to move")
-	}
-	entry(color.White, f.blank)
-	if g := f.panels[0]; g.stepX > 1 || g.stepY > 1 {
-		entry(nil, fmt.Sprintf("A cell covers %d × %d points and shows %s.", g.stepX, g.stepY, f.merged))
-	}
-}
-
-func newPlot(c cells) *plot.Plot {
-	p := plot.New()
-	p.Title.TextStyle.Font, p.Title.Padding = sans(11), 5
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
-		axis.Label.Padding, axis.Padding, axis.Tick.Length = 4, 0, 3
-		axis.Tick.Marker = plot.TickerFunc(wholeTicks)
-	}
-	p.Add(c)
-	return p
-}
-
-// wholeTicks steps by powers of two, where the patterns of XOR repeat.
-func wholeTicks(_, top float64) (ticks []plot.Tick) {
-	step := math.Exp2(max(0, math.Ceil(math.Log2(top/8))))
-	if top > 10_000 {
-		step *= 2 // or the labels would touch
-	}
-	for at := 0.0; at <= top; at += step {
-		ticks = append(ticks, plot.Tick{Value: at, Label: strconv.FormatFloat(at, 'f', 0, 64)})
-	}
-	return ticks
-}
-
-// cells draws a grid as a plot.Plotter.
-type cells struct {
-	*grid
-	colours  ramp
-	numbered bool // if there is room
-}
-
-func (c cells) DataRange() (xmin, xmax, ymin, ymax float64) {
-	return -0.5, float64(c.width*c.stepX) - 0.5, -0.5, float64(c.height*c.stepY) - 0.5
-}
-
-func (c cells) Plot(area draw.Canvas, _ *plot.Plot) {
-	// One image keeps an SVG small. It is enlarged here, or viewers would blur it.
-	zoomX, zoomY := 2*fineSide/c.width, 2*fineSide/c.height
-	picture := image.NewPaletted(image.Rect(0, 0, c.width*zoomX, c.height*zoomY), append(color.Palette{color.White}, c.colours.shades...))
-	shade := make(map[color.Color]uint8)
-	for i, colour := range picture.Palette {
-		shade[colour] = uint8(i)
-	}
-	for i, n := range c.cells {
-		if n == blank {
-			continue
-		}
-		row := slices.Repeat([]uint8{shade[c.colours.of(n)]}, zoomX)
-		for y := range zoomY {
-			copy(picture.Pix[picture.PixOffset(i%c.width*zoomX, (c.height-1-i/c.width)*zoomY+y):], row)
-		}
-	}
-	area.DrawImage(area.Rectangle, picture)
-	frame(area, area.Rectangle)
-
-	w, h := area.Size().X/vg.Length(c.width), area.Size().Y/vg.Length(c.height)
-	label := style(8, text.XCenter)
-	if !c.numbered || h < 11 || w < label.Width(strconv.Itoa(c.colours.top))+4 {
-		return
-	}
-	for i, n := range c.cells {
-		label.Color = color.Black
-		if c.colours.lightness(n) < 0.55 {
-			label.Color = color.White
-		}
-		if n != blank {
-			centre := vg.Point{X: (vg.Length(i%c.width) + 0.5) * w, Y: (vg.Length(i/c.width)+0.5)*h + 1}
-			area.FillText(label, area.Min.Add(centre), strconv.Itoa(n))
-		}
-	}
-}
-
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
-func style(size vg.Length, align text.XAlignment) text.Style {
-	return text.Style{Color: color.Black, Font: sans(size), XAlign: align, YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
-}
-
-func box(x, y, width, height vg.Length) vg.Rectangle {
-	return vg.Rectangle{Min: vg.Point{X: x, Y: y}, Max: vg.Point{X: x + width, Y: y + height}}
-}
-
-func fill(c draw.Canvas, r vg.Rectangle, colour color.Color) {
-	c.SetColor(colour)
-	c.Fill(r.Path())
-}
-
-func frame(c draw.Canvas, r vg.Rectangle) {
-	c.SetLineStyle(draw.LineStyle{Color: color.Black, Width: 0.5})
-	c.Stroke(r.Path())
 }

@@ -1,34 +1,59 @@
 package plot
 
-// A grid is one panel: a number for each (x, y) that has one. Where there are
-// more points than can be told apart, a cell stands for a block of them.
+import (
+	"fmt"
+	"slices"
+
+	"nimpass/engine"
+)
+
+// A Range is the whole numbers from From to To.
+type Range struct{ From, To int }
+
+func (r Range) String() string { return fmt.Sprintf("%d:%d", r.From, r.To) }
+
+func (r Range) has(n int) bool { return r.From <= n && n <= r.To }
+
+// An axis cuts a range into cells. Where there are more points than can be told
+// apart, a cell stands for several.
+type axis struct {
+	Range
+	step, cells int
+}
+
+func newAxis(r Range, mostCells int) axis {
+	step := (r.To-r.From)/mostCells + 1
+	return axis{r, step, (r.To-r.From)/step + 1}
+}
+
+// edges returns where the first cell starts and the last one ends.
+func (a axis) edges() (low, high float64) {
+	return float64(a.From) - 0.5, float64(a.From+a.cells*a.step) - 0.5
+}
+
+// A grid is one panel: a number for each (x, y) that has one.
 type grid struct {
-	title         string
-	width, height int // in cells
-	stepX, stepY  int // points in a cell
-	cells         []int
-	merge         func(old, added int) int
+	name   string // of its rule
+	x, y   axis
+	cells  []int
+	merge  func(old, added int) int
+	period engine.Period // along x, if one is proved
 }
 
 const blank = -1
 
-// newGrid covers 0 … maxX by 0 … maxY with at most side cells each way.
-func newGrid(title string, maxX, maxY, side int, merge func(old, added int) int) *grid {
-	g := &grid{title: title, stepX: maxX/side + 1, stepY: maxY/side + 1, merge: merge}
-	g.width, g.height = maxX/g.stepX+1, maxY/g.stepY+1
-	g.cells = make([]int, g.width*g.height)
-	for i := range g.cells {
-		g.cells[i] = blank
-	}
+func newGrid(name string, x, y Range, side int, merge func(old, added int) int) *grid {
+	g := &grid{name: name, x: newAxis(x, side), y: newAxis(y, side), merge: merge}
+	g.cells = slices.Repeat([]int{blank}, g.x.cells*g.y.cells)
 	return g
 }
 
-// put ignores what lies outside, which only a damaged file can give.
+// put ignores what lies outside the ranges.
 func (g *grid) put(x, y, n int) {
-	if x < 0 || y < 0 || n < 0 || x/g.stepX >= g.width || y/g.stepY >= g.height {
+	if n < 0 || !g.x.has(x) || !g.y.has(y) {
 		return
 	}
-	cell := &g.cells[y/g.stepY*g.width+x/g.stepX]
+	cell := &g.cells[(y-g.y.From)/g.y.step*g.x.cells+(x-g.x.From)/g.x.step]
 	if *cell != blank {
 		n = g.merge(*cell, n)
 	}
@@ -39,6 +64,16 @@ func (g *grid) put(x, y, n int) {
 func (g *grid) putPair(a, b, n int) {
 	g.put(a, b, n)
 	g.put(b, a, n)
+}
+
+// filled counts the cells that are not blank.
+func (g *grid) filled() (n int) {
+	for _, cell := range g.cells {
+		if cell != blank {
+			n++
+		}
+	}
+	return n
 }
 
 func least(a, b int) int { return min(a, b) }

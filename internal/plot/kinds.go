@@ -1,4 +1,4 @@
-// Package plot draws datasets. Every picture is a row of grids on one scale.
+// Package plot draws files. Every picture is some grids on one scale.
 package plot
 
 import (
@@ -6,10 +6,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
 	"nimpass/engine"
+	"nimpass/internal/hint"
 	"nimpass/queries"
 	"nimpass/schema"
 )
@@ -17,95 +19,174 @@ import (
 // A Kind is a picture that can be drawn.
 type Kind struct {
 	Name, Description string
-	MostFixed         int // heaps that a request may fix
+	TakesFixed        bool
 
 	// needs names the shipped query that needs the same rows, and so is refused
 	// in the same cases.
 	needs  string
-	heaps  int // the fewest that the bounds must allow
+	free   int // heaps that vary, beside any that are fixed
 	figure func(*source) (*Figure, error)
 }
 
 // Kinds lists the pictures.
 func Kinds() []Kind {
 	return []Kind{
-		{"groups", "nim-sum against value, a panel for each rule", 0, "groups", 1, groupsFigure},
-		{"values", "a heat map of value over two heaps, the others fixed", engine.HeapCountLimit, "groups", 2, valuesFigure},
-		{"losses", "the three-heap losses, the third heap as colour, beside plain", 0, "losses", 3, lossesFigure},
-		{"sheet", "for one fixed heap, where the losses lie over the other two", 1, "losses", 3, sheetFigure},
+		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure},
+		{"values", "a heat map of value over two heaps, beside any fixed ones", true, "groups", 2, valuesFigure},
+		{"losses", "the losses over three heaps, the third as colour, beside any fixed ones", true, "losses", 3, lossesFigure},
+		{"sheet", "where the losses lie over two heaps, beside the fixed ones", true, "losses", 2, sheetFigure},
+		{"sequence", "single heaps with and without the pass, and their period in an atlas", false, "sequence", 1, sequenceFigure},
 	}
 }
 
-// A Request adjusts a picture.
+// Find returns the kind of that name.
+func Find(name string) (Kind, error) {
+	var names []string
+	for _, kind := range Kinds() {
+		if kind.Name == strings.ToLower(name) {
+			return kind, nil
+		}
+		names = append(names, kind.Name)
+	}
+	if name == "" {
+		return Kind{}, fmt.Errorf("plot needs a kind: %s", strings.Join(names, ", "))
+	}
+	return Kind{}, hint.With(fmt.Errorf("unknown kind of plot %q%s", name, hint.Nearest(name, names)), hint.Advice("%s", strings.Join(names, ", ")))
+}
+
+// A Request adjusts a picture. Each zero field stands for the default.
 type Request struct {
-	Rule  string           // empty for the default
-	Fixed *engine.Position // nil for the default
+	Rule, Game string
+	Fixed      *engine.Position
+	X, Y       *Range
+	Panel      string  // the rule of the one panel to show
+	Title      *string // empty for none
+	Size       Size
 }
 
-// A source is a dataset and what is asked of it.
+// A source is a file and what is asked of it.
 type source struct {
-	*schema.Dataset
-	asked   Request
-	ctx     context.Context
-	rule    string
-	largest int // heap
+	*schema.File
+	schema.Meta // zero in an atlas
+	asked       Request
+	ctx         context.Context
+	rule        string
 }
 
-// query is the shipped query that needs the same rows, under the picture's name.
-func (k Kind) query() queries.Query {
-	q, _ := queries.Find(k.needs)
+// Query returns the shipped query that needs the same rows of that kind of file,
+// under the picture's name, if there is one.
+func (k Kind) Query(file schema.Description) (queries.Query, bool) {
+	q, ok := queries.FindFor(file, k.needs)
 	q.Name = "the " + k.Name + " plot"
-	return q
+	_, isDataset := file.(schema.Meta)
+	return q, ok && (isDataset || k.needs == "sequence") // the others read the tables of a dataset
 }
 
 // room returns the least board that the bounds must hold.
 func (k Kind) room(request Request) engine.Position {
-	board := slices.Repeat(engine.Position{1}, k.heaps)
-	if k.MostFixed > 0 && request.Fixed != nil && len(*request.Fixed) > 0 {
-		board = append(board[:2], *request.Fixed...)
+	board := slices.Repeat(engine.Position{1}, k.free)
+	if k.TakesFixed && request.Fixed != nil {
+		return append(board, *request.Fixed...)
+	}
+	if k.Name == "sheet" {
+		return append(board, 1) // it fixes a heap of its own choice
 	}
 	return board
 }
 
 // Datasets is [queries.Query.Datasets] for a picture.
 func (k Kind) Datasets(like schema.Spec, request Request) ([]schema.Spec, error) {
-	return k.query().Datasets(like.Holding(k.room(request)), map[string]string{"rule": request.Rule})
+	q, _ := k.Query(schema.Meta{})
+	return q.Datasets(like.Holding(k.room(request)), map[string]string{"rule": request.Rule})
 }
 
-// Figure gathers the picture's data, or says why the dataset cannot give it.
-func (k Kind) Figure(ctx context.Context, d *schema.Dataset, request Request) (*Figure, error) {
-	s := &source{d, request, ctx, cmp.Or(request.Rule, queries.DefaultRule(d.Meta)), min(d.Limits().Tight().MaxHeap, engine.HeapSizeLimit)}
-	if err := k.query().Check(ctx, d, map[string]string{"rule": s.rule}); err != nil {
-		return nil, err
-	}
-	if board := k.room(request); !d.Limits().Holds(board) {
-		return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", k.Name, board, d.Bounds())}
+// Figure gathers the picture's data, or says why the file cannot give it. The
+// file must be of a kind that has its [Kind.Query].
+func (k Kind) Figure(ctx context.Context, file *schema.File, request Request) (*Figure, error) {
+	s := &source{File: file, asked: request, ctx: ctx, rule: request.Rule}
+	if m, ok := file.About.(schema.Meta); ok {
+		s.Meta, s.rule = m, cmp.Or(request.Rule, queries.DefaultRule(m))
+		q, _ := k.Query(m)
+		if err := q.Check(ctx, &schema.Dataset{File: file, Meta: m}, map[string]string{"rule": s.rule}); err != nil {
+			return nil, err
+		}
+		if board := k.room(request); !m.Limits().Holds(board) {
+			return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", k.Name, board, m.Bounds())}
+		}
 	}
 	f, err := k.figure(s)
 	if err != nil {
 		return nil, err
 	}
-	f.subtitle = fmt.Sprintf("%s; %s", d.Game, d.Bounds())
-	return f, nil
+	f.size, f.subtitle = request.Size, cmp.Or(f.subtitle, s.Game+"; "+s.Bounds())
+	if request.Title != nil {
+		f.title, f.subtitle = *request.Title, ""
+	}
+	return f, f.keep(request.Panel)
 }
 
-// each calls visit with each row of a query that gives n integers.
-func (s *source) each(query string, n int, visit func(row []int), args ...any) error {
-	row, into := make([]int, n), make([]any, n)
-	wide := make([]int64, n) // the driver's own type, which scans fastest
-	for i := range into {
-		into[i] = &wide[i]
+// keep drops all panels but that of the rule, unless it is empty.
+func (f *Figure) keep(rule string) error {
+	var names []string
+	for _, g := range f.panels {
+		if g.name == rule {
+			f.panels = []*grid{g}
+			return nil
+		}
+		names = append(names, g.name)
 	}
-	return s.Read(s.ctx, query, func(rows *sqlx.Rows) error {
-		for rows.Next() {
-			if err := rows.Scan(into...); err != nil {
-				return err
-			}
-			for i := range row {
-				row[i] = int(wide[i])
-			}
+	if rule == "" {
+		return nil
+	}
+	return hint.With(fmt.Errorf("this picture has no panel %s: it has %s", rule, strings.Join(names, ", ")), hint.Advice("--rule %s, to draw that rule", rule))
+}
+
+// ranges returns those that were asked for, within 0 to the largest numbers that
+// the file has. Blank cells beyond those would read as answers.
+func (s *source) ranges(largestX, largestY int) (x, y Range, err error) {
+	ranges := []Range{{0, largestX}, {0, largestY}}
+	for i, asked := range []*Range{s.asked.X, s.asked.Y} {
+		if asked != nil && asked.From > ranges[i].To {
+			return x, y, fmt.Errorf("the range %s lies outside the picture, whose %c axis ends at %d", asked, "xy"[i], ranges[i].To)
+		}
+		if asked != nil {
+			ranges[i] = Range{asked.From, min(asked.To, ranges[i].To)}
+		}
+	}
+	return ranges[0], ranges[1], nil
+}
+
+// each calls visit with each row of a query that gives integers, or NULL for blank.
+func (s *source) each(query string, visit func(row []int), args ...any) error {
+	return s.Read(s.ctx, query, integers(visit), args...)
+}
+
+func integers(visit func(row []int)) func(*sqlx.Rows) error {
+	return func(rows *sqlx.Rows) error {
+		columns, err := rows.Columns()
+		row, into := make([]int, len(columns)), make([]any, len(columns))
+		for i := range into {
+			into[i] = (*integer)(&row[i])
+		}
+		for err == nil && rows.Next() {
+			err = rows.Scan(into...)
 			visit(row)
 		}
-		return nil
-	}, args...)
+		return err
+	}
+}
+
+type integer int
+
+// Scan implements sql.Scanner.
+func (n *integer) Scan(value any) error {
+	v, ok := value.(int64)
+	if !ok && value != nil {
+		return fmt.Errorf("the file has %.20q where a number belongs", fmt.Sprint(value))
+	}
+	*n = integer(v)
+	if !ok {
+		*n = blank
+	}
+	return nil
 }

@@ -2,10 +2,15 @@ package plot
 
 import (
 	"bytes"
+	"encoding/xml"
+	"errors"
+	"image"
 	"image/color"
 	"image/png"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,43 +19,55 @@ import (
 	"nimpass/schema"
 )
 
-func figure(t *testing.T, d *schema.Dataset, name string, request Request) *Figure {
+func figure(t *testing.T, f *schema.File, name string, request Request) *Figure {
 	t.Helper()
-	f, err := Kinds()[slices.IndexFunc(Kinds(), func(k Kind) bool { return k.Name == name })].Figure(t.Context(), d, request)
+	kind, err := Find(name)
 	kit.Must(t, err)
-	return f
+	figure, err := kind.Figure(t.Context(), f, request)
+	kit.Must(t, err)
+	return figure
+}
+
+func drawn(t *testing.T, f *Figure, format string) []byte {
+	t.Helper()
+	file, err := f.Draw(format)
+	kit.Must(t, err)
+	return file
 }
 
 func TestCellsAgreeWithBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(18, 19))
-	for range 60 {
+	for range 150 {
 		o := kit.RandomOracle(t, r)
 		o.Problem.Rules = []string{"restrictive"}
+		fixed := engine.Position{1, 2}[r.IntN(3):]
+		request := Request{Fixed: &fixed}
+		if r.IntN(2) == 0 {
+			request.X, request.Y = &Range{r.IntN(2), 1 + r.IntN(9)}, &Range{0, r.IntN(9)}
+		}
 		d := kit.Open(t, kit.Build(t, o.Problem))
-		if d.Slots() < 3 || d.Holding([]int{1, 1, 1}).MaxCounters != d.MaxCounters {
-			continue
-		}
-		board := func(heaps ...int) (string, bool) {
-			text := engine.Position(slices.DeleteFunc(slices.Sorted(slices.Values(heaps)), func(h int) bool { return h == 0 })).String()
-			return text, slices.Contains(o.Positions, text)
-		}
 		check := func(name string, want func(rule string, x, y int) int) {
-			for i, g := range figure(t, d, name, Request{Fixed: &engine.Position{1}}).panels {
+			if kind, _ := Find(name); !d.Limits().Holds(kind.room(request)) || name == "groups" && o.NimSum(o.Positions[1]) == 0 {
+				return
+			}
+			for _, g := range figure(t, d.File, name, request).panels {
 				for at, got := range g.cells {
-					if x, y := at%g.width, at/g.width; got != want([]string{"restrictive", "plain"}[i], x, y) {
-						t.Fatalf("%s: %s, panel %d, has %d at %d, %d", d.Command(), name, i, got, x, y)
+					if x, y := g.x.From+at%g.x.cells, g.y.From+at/g.x.cells; got != want(g.name, x, y) {
+						t.Fatalf("%s: %s beside %s, panel %s, has %d at %d, %d", d.Command(), name, fixed, g.name, got, x, y)
 					}
 				}
 			}
 		}
 		value := func(rule string, heaps ...int) int {
-			if p, ok := board(heaps...); ok {
+			if p := kit.Sum(engine.Position(heaps).String(), fixed.String()); slices.Contains(o.Positions, p) {
 				return o.Mex(p, rule)
 			}
 			return blank
 		}
-		check("values", func(rule string, x, y int) int { return value(rule, x, y, 1) })
-		check("sheet", func(rule string, x, y int) int { return -min(1, max(value(rule, x, y, 1), -value(rule, x, y, 1))) })
+		marked := map[bool]int{true: 0, false: blank}
+		check("values", func(rule string, x, y int) int { return value(rule, x, y) })
+		check("sheet", func(rule string, x, y int) int { return marked[value(rule, x, y) == 0] })
+		check("sequence", func(rule string, x, y int) int { return marked[o.Mex(strconv.Itoa(x), rule) == y] })
 		check("losses", func(rule string, x, y int) int {
 			for z := range 15 {
 				if value(rule, x, y, z) == 0 {
@@ -66,32 +83,85 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
-func TestPicturesAreLabelledAndModest(t *testing.T) {
-	small := kit.Open(t, kit.Build(t, kit.Default(t)))
-	large := kit.Open(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 700, 0), 0)))
+func TestPicturesSayWhatTheyShowAndNoMore(t *testing.T) {
+	small := kit.OpenFile(t, kit.Build(t, kit.Default(t)))
+	large := kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 700, 0), 0)))
+	atlas := kit.OpenFile(t, kit.Atlas(t, schema.DefaultAtlas("kayles", "nim")))
+	const bitmap, fallback = `preserveAspectRatio="none" xlink:href="data:image/png;`, "'Liberation Sans',Arial,Helvetica,sans-serif"
+	title, zoom := "a < b & <c>", &Range{0, 99}
 	for _, c := range []struct {
-		d          *schema.Dataset
-		kind, text string
+		file       *schema.File
+		kind       string
+		request    Request
+		has, lacks string // parted by |
 	}{
-		{small, "groups", "permissive"}, {small, "values", "Grundy value"}, {small, "losses", "plain (no pass)"}, {small, "sheet", "heap of 3"},
-		{large, "losses", "2 × 2"}, {large, "sheet", "3 × 3"},
+		{small, "groups", Request{}, "permissive|no position|nim; at most 3 heaps", "<image"},
+		{small, "groups", Request{Panel: "permissive", Title: &title}, "permissive|a &lt; b &amp; &lt;c&gt;", "restrictive|Which|at most"},
+		{small, "values", Request{}, "Grundy value", "outside the bounds|<image"},
+		{small, "losses", Request{Title: new(string)}, "plain (no pass)", "Losses"},
+		{small, "sheet", Request{}, "beside 3|loss for|win", "covers"},
+		{small, "sheet", Request{X: &Range{7, 7}, Y: &Range{7, 7}}, "win", "loss for"},
+		{small, "sequence", Request{}, "plain (no pass)", "period"},
+		{large, "losses", Request{}, "2 × 2|" + bitmap, "<nothing"},
+		{large, "sheet", Request{}, "3 × 3", "<image"},
+		{large, "sheet", Request{X: zoom, Y: zoom}, "beside 234", "covers"},
+		{atlas, "sequence", Request{}, "restrictive: period 12 from heap 71|the first period", "<image"},
+		{atlas, "sequence", Request{X: &Range{500, 600}}, "period 12|512", "the first period"},
+		{atlas, "sequence", Request{Game: "nim"}, "nim", "period"},
 	} {
-		f := figure(t, c.d, c.kind, Request{})
-		svg, err := f.Draw("svg")
-		kit.Must(t, err)
-		for _, text := range []string{c.text, "nim; at most 3 heaps", "restrictive", f.x, f.y, `preserveAspectRatio="none" xlink:href="data:image/png;`} {
-			if !strings.Contains(string(svg), text) {
-				t.Errorf("%s lacks %q", c.kind, text)
+		f := figure(t, c.file, c.kind, c.request)
+		svg := drawn(t, f, "svg")
+		kit.Must(t, xml.Unmarshal(svg, new(struct{})))
+		for _, text := range append(strings.Split(c.has+"|"+c.lacks, "|"), f.x, f.y, fallback) {
+			if want := !slices.Contains(strings.Split(c.lacks, "|"), text); bytes.Contains(svg, []byte(text)) != want {
+				t.Errorf("%s with %+v: %q should be there: %v", c.kind, c.request, text, want)
 			}
 		}
-		picture, err := f.Draw("png")
-		kit.Must(t, err)
-		if size := max(len(svg), len(picture)); size > 1<<20 {
+		picture := drawn(t, f, "png")
+		if size := max(len(svg), len(picture), len(drawn(t, f, "pdf"))); size > 1<<20 {
 			t.Errorf("%s takes %d bytes", c.kind, size)
 		}
-		_, err = png.Decode(bytes.NewReader(picture))
+		_, err := png.Decode(bytes.NewReader(picture))
 		kit.Must(t, err)
 	}
+}
+
+// A real reader must see in a PDF what the PNG shows, for vectors and for a bitmap.
+func TestPDFLooksLikeThePNG(t *testing.T) {
+	render, read := kit.Tool(t, "pdftoppm"), kit.Tool(t, "pdftotext")
+	size, err := ParseSize("1000 x 600 px")
+	kit.Must(t, err)
+	for _, largest := range []int{20, 600} {
+		f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, largest, 0), 0))), "losses", Request{Size: size, Title: new("Größe × 2")})
+		run := func(program string, args ...string) []byte {
+			command := exec.Command(program, args...)
+			command.Stdin = bytes.NewReader(drawn(t, f, "pdf"))
+			out, err := command.Output()
+			kit.Must(t, err)
+			return out
+		}
+		if text := string(run(read, "-", "-")); !strings.Contains(text, "Größe × 2") || !strings.Contains(text, "first heap") {
+			t.Errorf("the PDF has the text %q", text)
+		}
+		got, errGot := png.Decode(bytes.NewReader(run(render, "-png", "-r", "160", "-")))
+		want, errWant := png.Decode(bytes.NewReader(drawn(t, f, "png")))
+		kit.Must(t, errors.Join(errGot, errWant))
+		if want.Bounds().Size() != image.Pt(1000, 600) {
+			t.Errorf("the PNG is %v", want.Bounds())
+		}
+		differ := 0
+		for i := range 1000 * 600 {
+			a, b := color.GrayModel.Convert(got.At(i%1000, i/1000)).(color.Gray).Y, color.GrayModel.Convert(want.At(i%1000, i/1000)).(color.Gray).Y
+			if max(a, b)-min(a, b) > 50 {
+				differ++
+			}
+		}
+		if differ > 1000*600/15 { // edges and letters differ
+			t.Errorf("to %d, %d pixels differ", largest, differ)
+		}
+	}
+	_, err = figure(t, kit.OpenFile(t, kit.Build(t, kit.Default(t))), "groups", Request{Title: new("ним")}).Draw("pdf")
+	kit.Fails(t, err, "Western European")
 }
 
 func TestColoursReadInGrey(t *testing.T) {

@@ -1,9 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"math"
 	"net/http"
@@ -176,12 +176,13 @@ func (r request) atlasHome(v *homeView) (err error) {
 }
 
 func (r request) draw(name, rule string) ([]byte, error) {
-	i := slices.IndexFunc(plot.Kinds(), func(k plot.Kind) bool { return k.Name == name })
-	parsed, err := engine.ParseRule(rule)
-	if i < 0 || err != nil {
-		return nil, statusError{fmt.Errorf("there is no picture of %.70q under %.70q", name, rule), http.StatusNotFound}
+	kind, errKind := plot.Find(name)
+	parsed, errRule := engine.ParseRule(rule)
+	if err := cmp.Or(errKind, errRule); err != nil {
+		return nil, statusError{err, http.StatusNotFound}
 	}
-	figure, err := r.file.Figure(r.ctx, plot.Kinds()[i], plot.Request{Rule: parsed.Name}, nil)
+	// The page has its own headings.
+	figure, err := r.file.Figure(r.ctx, kind, plot.Request{Rule: parsed.Name, Title: new(string)}, nil)
 	if err != nil {
 		return nil, err
 	}

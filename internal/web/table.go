@@ -33,6 +33,7 @@ type table struct {
 	scope            scope
 	skip, most       int
 	clipped, noLinks bool
+	isSequence       bool // as a b-file needs
 }
 
 type column struct {
@@ -70,6 +71,7 @@ func (t *table) take(rows output.Rows) error {
 			t.More = true
 			return nil
 		}
+		t.isSequence = (t.isSequence || t.Rows == nil) && output.IsTerm(rows.Columns, row)
 		t.Rows, t.Last = append(t.Rows, t.cells(rows.Columns, row)), t.Last+1
 	}
 }
@@ -161,7 +163,9 @@ func (r request) offer(name string, s scope, rows answer) (*table, error) {
 		return nil, err
 	}
 	for _, format := range output.Formats() {
-		t.Downloads = append(t.Downloads, link{format, r.again("format", format)})
+		if format != "bfile" || t.isSequence {
+			t.Downloads = append(t.Downloads, link{format, r.again("format", format)})
+		}
 	}
 	return t, nil
 }

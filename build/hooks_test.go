@@ -39,7 +39,7 @@ func BuildSpoilt(ctx context.Context, path string, p engine.Problem, spoil func(
 
 // PlanWithin plans for a machine with that much free disk and memory.
 func PlanWithin(p engine.Problem, disk, memory float64) (Cost, error) {
-	return plan(p, room{disk, memory})
+	return plan(p, room{disk, memory}, layout.cost)
 }
 
 // Spare is the room that a suggested build may take.

@@ -1,0 +1,159 @@
+package build
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"nimpass/engine"
+	"nimpass/schema"
+)
+
+const (
+	batchRows = 4096
+	// groupRows is about two of DuckDB's own row groups, so that even a modest table splits among cores.
+	groupRows = 64 * batchRows
+)
+
+// A batch is some rows of positions, by column.
+type batch struct {
+	numbers [][]int64 // every column but heaps; an outcome is 0 for a loss
+	heaps   []string
+}
+
+// A parquetWriter encodes on another goroutine, so that solving overlaps with it.
+type parquetWriter struct {
+	layout
+	file       *parquet.Writer
+	batch      *batch
+	full, free chan *batch
+	done       chan struct{} // closed once err may be read
+	err        error
+}
+
+func newParquetWriter(out io.Writer, l layout) *parquetWriter {
+	names := []string{"id", "heaps", "heap_count", "counters", "nim_sum"}
+	for slot := range l.weights {
+		names = append(names, fmt.Sprint("h", slot+1))
+	}
+	// The library keeps the order of columns only for the fields of a struct.
+	var fields []reflect.StructField
+	for i, name := range append(names, l.meta.RuleNames()...) {
+		field := reflect.StructField{Name: fmt.Sprint("F", i), Type: reflect.TypeFor[int64](), Tag: reflect.StructTag(`parquet:"` + name + `,delta"`)}
+		if rule := i - len(names); name == "heaps" || rule >= 0 && !l.rules[rule].HasValues {
+			field.Type = reflect.TypeFor[string]()
+		}
+		fields = append(fields, field)
+	}
+	columns := parquet.NewSchema("positions", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
+	w := &parquetWriter{
+		layout: l, full: make(chan *batch, queuedBatches), free: make(chan *batch, queuedBatches), done: make(chan struct{}),
+		file: parquet.NewWriter(out, columns, parquet.Compression(&zstd.Codec{}), parquet.CreatedBy("nimpass", Version, "")),
+	}
+	for range queuedBatches {
+		w.free <- &batch{numbers: make([][]int64, len(fields)-1)}
+	}
+	w.batch = <-w.free
+	go func() {
+		defer close(w.done)
+		w.err = w.encode()
+	}()
+	return w
+}
+
+func (w *parquetWriter) add(id int64, heaps string, row engine.Row) error {
+	b, p := w.batch, row.Position
+	b.heaps = append(b.heaps, heaps)
+	column := 0
+	put := func(n int) {
+		b.numbers[column] = append(b.numbers[column], int64(n))
+		column++
+	}
+	b.numbers[0], column = append(b.numbers[0], id), 1
+	put(len(p))
+	put(p.Counters())
+	put(row.NimSum)
+	for _, heap := range slices.Backward(p) {
+		put(heap)
+	}
+	for range len(w.weights) - len(p) {
+		put(0)
+	}
+	for _, value := range row.Values {
+		put(value)
+	}
+	if len(b.heaps) < batchRows {
+		return nil
+	}
+	w.full <- b
+	select {
+	case w.batch = <-w.free:
+		return nil
+	case <-w.done:
+		w.batch = &batch{}
+		return w.err
+	}
+}
+
+func (w *parquetWriter) encode() error {
+	values, rows := make([]parquet.Value, batchRows), 0
+	for b := range w.full {
+		values = values[:len(b.heaps)]
+		writers := w.file.ColumnWriters()
+		for column, writer := range writers {
+			numbers := b.numbers[max(column-1, 0)]
+			rule := column - (len(writers) - len(w.rules))
+			for i := range values {
+				switch {
+				case column == 1:
+					values[i] = parquet.ValueOf(b.heaps[i])
+				case rule >= 0 && !w.rules[rule].HasValues:
+					values[i] = parquet.ValueOf(outcome(int(numbers[i])))
+				default:
+					values[i] = parquet.Int64Value(numbers[i])
+				}
+			}
+			if _, err := writer.WriteRowValues(values); err != nil {
+				return err
+			}
+		}
+		rows += len(values)
+		if rows%groupRows == 0 {
+			if err := w.file.Flush(); err != nil {
+				return err
+			}
+		}
+		b.heaps = b.heaps[:0]
+		for i := range b.numbers {
+			b.numbers[i] = b.numbers[i][:0]
+		}
+		w.free <- b
+	}
+	return nil
+}
+
+// close writes the last rows, and the description as the file's metadata.
+func (w *parquetWriter) close(meta schema.Meta) error {
+	if len(w.batch.heaps) > 0 {
+		w.full <- w.batch
+	}
+	close(w.full)
+	<-w.done
+	if w.err != nil {
+		return w.err
+	}
+	entries := meta.Entries()
+	entries["stored_rules"], entries["bounds"], entries["command"] = strings.Join(meta.RuleNames(), ","), meta.Bounds(), meta.Command()
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if !slices.Contains([]string{"format_version", "moves", "moves_as"}, key) { // they speak of a SQLite file
+			w.file.SetKeyValueMetadata(key, entries[key])
+		}
+	}
+	return w.file.Close()
+}

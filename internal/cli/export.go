@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"nimpass/build"
+	"nimpass/engine"
+	"nimpass/internal/ask"
+	"nimpass/internal/draft"
+	"nimpass/internal/hint"
+	"nimpass/schema"
+)
+
+type exportCommand struct {
+	out   string
+	what  problemFlags
+	write plannedFlags
+}
+
+func (*exportCommand) manual() manual {
+	return manual{name: "export", arguments: "--out FILE.parquet [-d FILE | the flags of build]", summary: "Write the positions as Parquet", about: `It reads a dataset. Given any of the flags from --game to --max-value, it solves straight
+into the Parquet file instead, with the same checks and no SQLite file between.
+
+Examples:
+  nimpass export --out positions.parquet
+  nimpass export --max-heap 255 --out big.parquet
+
+`}
+}
+
+func (c *exportCommand) declare(flags *pflag.FlagSet) {
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .parquet")
+	c.what.declare(flags)
+	c.write.declare(flags)
+}
+
+func (c *exportCommand) run(ctx context.Context, s *session, typed line) error {
+	if c.what.given() && typed.named {
+		return hint.Usagef("export reads the file of -d, or solves with the flags of build, but not both")
+	}
+	if _, err := outFormat(typed, c.out, "positions", "parquet"); err != nil {
+		return err
+	}
+	elsewhere := func(l line) hint.Command {
+		return ask.On(l.path, l.without("force").with("out", draft.Unused(c.out)).command())
+	}
+	c.write.clear(c.out)
+	cost, export, err := c.prepare(ctx, s, typed, elsewhere)
+	if err != nil {
+		return err
+	}
+	if c.write.dryRun {
+		return s.wouldWrite("export", c.out, cost, c.write.force)
+	}
+	start, bar := time.Now(), s.newProgress(c.write.quiet).expecting(cost)
+	meta, err := export(build.Options{Force: c.write.force, Progress: bar.update})
+	bar.clear()
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return hint.With(err, hint.Hint{Commands: []hint.Command{elsewhere(typed)}, Remark: ask.CostRemark(cost)})
+	case errors.Is(err, build.ErrWrongRows):
+		return hint.With(err, hint.Run(ask.On(typed.path, hint.Command{"nimpass", "verify"})))
+	case err != nil || c.write.quiet:
+		return err
+	}
+	return s.built("Wrote", c.out, meta.Summary(), []string{count(meta.Positions, "position")}, start)
+}
+
+// prepare sizes the export from the solver or from the dataset, and returns the function that runs it.
+func (c *exportCommand) prepare(ctx context.Context, s *session, typed line, elsewhere func(line) hint.Command) (build.Cost, func(build.Options) (schema.Meta, error), error) {
+	if c.what.given() {
+		cost, err := c.what.plan(typed, func(p engine.Problem) (build.Cost, error) { return build.PlanExport(c.out, p) }, elsewhere)
+		return cost, func(o build.Options) (schema.Meta, error) { return build.Export(ctx, c.out, c.what.problem(), o) }, err
+	}
+	d, err := s.file.Dataset(ctx, "export", typed.command())
+	if err != nil {
+		return build.Cost{}, nil, err
+	}
+	if err := s.spare(c.out); err != nil {
+		return build.Cost{}, nil, err
+	}
+	cost, err := build.PlanExportDataset(c.out, d)
+	return cost, func(o build.Options) (schema.Meta, error) { return build.ExportDataset(ctx, c.out, d, o) }, err
+}

@@ -1,0 +1,64 @@
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nimpass/internal/hint"
+)
+
+// bfile writes the OEIS form of a sequence: an index and a term on each line.
+type bfile struct{ w *bufio.Writer }
+
+func (bfile) begin([]string, []Cell, []Cell) {}
+func (bfile) end()                           {}
+func (e bfile) row(cells []Cell)             { joined(e.w, cells, "", " ", "\n", nil) }
+
+// termColumns returns the places of the index and the term, or nil. Of the query
+// sequence, the term is the value under the rule.
+func termColumns(columns []string) []int {
+	if slices.Equal(columns, []string{"heap", "plain", "value"}) {
+		return []int{0, 2}
+	}
+	if len(columns) == 2 {
+		return []int{0, 1}
+	}
+	return nil
+}
+
+func (c Cell) isInteger() bool { return c.kind == number && !strings.ContainsAny(c.Text, ".e") }
+
+// IsTerm reports whether a b-file can hold the row.
+func IsTerm(columns []string, row []Cell) bool {
+	at := termColumns(columns)
+	return at != nil && row[at[0]].isInteger() && row[at[1]].isInteger()
+}
+
+// terms keeps the index and the term of each row, and fails at one that has none.
+func terms(rows Rows) (Rows, error) {
+	at := termColumns(rows.Columns)
+	if at == nil {
+		return rows, hint.With(fmt.Errorf("a b-file takes two columns of integers, and this result has %d: %s", len(rows.Columns), strings.Join(rows.Columns, ", ")),
+			hint.Advice("the query sequence, or SQL that selects an index and a term"))
+	}
+	term, n := make([]Cell, 2), 0
+	return Rows{Columns: []string{"n", "a(n)"}, Next: func() ([]Cell, error) {
+		row, err := rows.Next()
+		if row == nil || err != nil {
+			return nil, err
+		}
+		n++
+		for i, column := range at {
+			term[i] = row[column]
+			if !term[i].isInteger() {
+				shown := cmp.Or(map[kind]string{null: "NULL"}[term[i].kind], strconv.Quote(term[i].Text))
+				return nil, fmt.Errorf("a b-file takes only integers, and row %d has %s as %s", n, shown, rows.Columns[column])
+			}
+		}
+		return term, nil
+	}}, nil
+}

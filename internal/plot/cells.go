@@ -1,0 +1,125 @@
+package plot
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// cells draws a grid as a plot.Plotter.
+type cells struct {
+	*grid
+	colours  ramp
+	numbered bool // if there is room
+	vectors  bool // and not one bitmap
+}
+
+var periodTint = color.NRGBA{250, 226, 170, 255}
+
+// inAxes returns the grid with its axes, for an area of about that size.
+func (c cells) inAxes(size vg.Point) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
+		axis.Label.Padding, axis.Padding, axis.Tick.Length = 4, 0, 3
+	}
+	widest := style(9, text.XCenter).Width(strconv.Itoa(c.x.To))
+	p.X.Tick.Marker, p.Y.Tick.Marker = wholeTicks(c.x.Range, size.X/(widest+22)), wholeTicks(c.y.Range, size.Y/28)
+	p.Add(c)
+	return p
+}
+
+// wholeTicks steps by a power of two, where the patterns of XOR repeat, and has about that many ticks at most.
+func wholeTicks(r Range, most vg.Length) (ticks plot.ConstantTicks) {
+	step := int(math.Exp2(max(0, math.Ceil(math.Log2(float64(r.To-r.From)/max(2, float64(most)))))))
+	for at := (r.From + step - 1) / step * step; at <= r.To; at += step {
+		ticks = append(ticks, plot.Tick{Value: float64(at), Label: strconv.Itoa(at)})
+	}
+	return ticks
+}
+
+func (c cells) DataRange() (xmin, xmax, ymin, ymax float64) {
+	xmin, xmax = c.x.edges()
+	ymin, ymax = c.y.edges()
+	return xmin, xmax, ymin, ymax
+}
+
+// band returns the part of the first period that the grid shows, if any.
+func (g *grid) band() (Range, bool) {
+	r := Range{max(g.period.Start, g.x.From), min(g.period.Start+g.period.Length-1, g.x.To)}
+	return r, r.From <= r.To
+}
+
+func (c cells) Plot(area draw.Canvas, p *plot.Plot) {
+	w, h := area.Size().X/vg.Length(c.x.cells), area.Size().Y/vg.Length(c.y.cells)
+	if band, ok := c.band(); ok {
+		x, _ := p.Transforms(&area)
+		left, right := x(float64(band.From)-0.5), x(float64(band.To)+0.5)
+		marked := box(left, area.Min.Y, right-left, area.Size().Y)
+		fill(area, marked, periodTint)
+		frame(area, marked)
+	}
+	if c.vectors {
+		c.asVectors(area, w, h)
+	} else {
+		area.DrawImage(area.Rectangle, c.asBitmap())
+	}
+	frame(area, area.Rectangle)
+
+	label := style(8, text.XCenter)
+	if !c.numbered || h < 11 || w < label.Width(strconv.Itoa(c.colours.top))+4 {
+		return
+	}
+	for i, n := range c.cells {
+		label.Color = color.Black
+		if c.colours.lightness(n) < 0.55 {
+			label.Color = color.White
+		}
+		if n != blank {
+			centre := vg.Point{X: (vg.Length(i%c.x.cells) + 0.5) * w, Y: (vg.Length(i/c.x.cells)+0.5)*h + 1}
+			area.FillText(label, area.Min.Add(centre), strconv.Itoa(n))
+		}
+	}
+}
+
+// asVectors makes one path of each shade. Cells overlap by a hair, or viewers would show seams between them.
+func (c cells) asVectors(area draw.Canvas, w, h vg.Length) {
+	paths, hair := make([]vg.Path, len(c.colours.shades)), min(0.25, w/8, h/8)
+	for i, n := range c.cells {
+		if n != blank {
+			cell := box(area.Min.X+vg.Length(i%c.x.cells)*w, area.Min.Y+vg.Length(i/c.x.cells)*h, w+hair, h+hair)
+			paths[c.colours.shade(n)] = append(paths[c.colours.shade(n)], cell.Path()...)
+		}
+	}
+	for shade, path := range paths {
+		if path != nil {
+			area.SetColor(c.colours.shades[shade])
+			area.Fill(path)
+		}
+	}
+}
+
+// asBitmap enlarges the cells itself, or viewers would blur them.
+func (c cells) asBitmap() image.Image {
+	width, height := c.x.cells, c.y.cells
+	zoomX, zoomY := 2*fineSide/width, 2*fineSide/height
+	picture := image.NewPaletted(image.Rect(0, 0, width*zoomX, height*zoomY), append(color.Palette{color.White}, c.colours.shades...))
+	for i, n := range c.cells {
+		if n == blank {
+			continue
+		}
+		row := slices.Repeat([]uint8{uint8(1 + c.colours.shade(n))}, zoomX)
+		for y := range zoomY {
+			copy(picture.Pix[picture.PixOffset(i%width*zoomX, (height-1-i/width)*zoomY+y):], row)
+		}
+	}
+	return picture
+}
