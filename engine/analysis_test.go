@@ -129,6 +129,10 @@ func TestLargeBoards(t *testing.T) {
 			t.Errorf("%s is worth %d, want %d", part, got, want)
 		}
 	}
+	// A play of a million moves. no_repeat is the nim-sum plus 1, and that is the parity here.
+	if got := analyse(t, board(t, "subtract:1=1000000"), "no_repeat").Value(rule(t, "no_repeat")); got != 1 {
+		t.Errorf("got %d", got)
+	}
 	// A huge heap has its splits folded by the period. The turn must be the first of them all that wins.
 	r := rand.New(rand.NewPCG(35, 36))
 	for range 20 {

@@ -44,20 +44,29 @@ func (t *table) value(p Position, rule int) int {
 
 func (t *table) moves(p Position, visit func(Position)) { p.Moves(t.game, visit) }
 
+// stackDepth is where a walk goes on in a new goroutine. A play can be a million
+// moves long, which is more than one stack may hold.
+const stackDepth = 10_000
+
 // walkBelow solves a position of any game by recursion, as the definition reads.
 func walkBelow(m *meter, game Game, start Position, steps []step) (*table, error) {
 	t, values := newTable(game, len(steps)), make([]int, len(steps))
 	var options []int // a stack: each call keeps its own at the top
 	var seen valueSet
 	var err error
-	var solve func(p Position) int
-	solve = func(p Position) int {
+	var solve func(p Position, depth int) int
+	solve = func(p Position, depth int) int {
 		if row, ok := t.find(p); ok || err != nil {
 			return row
 		}
+		if depth == stackDepth {
+			row := make(chan int)
+			go func() { row <- solve(p, 0) }()
+			return <-row
+		}
 		own := len(options)
 		p.Moves(game, func(next Position) {
-			row := solve(next)
+			row := solve(next, depth+1)
 			options = append(options, row)
 		})
 		if err != nil {
@@ -67,7 +76,7 @@ func walkBelow(m *meter, game Game, start Position, steps []step) (*table, error
 		options, err = options[:own], m.tick()
 		return t.add(p, values)
 	}
-	solve(start)
+	solve(start, 0)
 	return t, err
 }
 

@@ -46,7 +46,7 @@ func (b Board) sizeBelow(nim bool, rules int) size {
 	if nim {
 		s.memory += own * row
 	} else {
-		s.memory = s.positions*row + min(counters, s.positions)*(600+8*heaps+4*own)
+		s.memory = s.positions*row + min(counters, s.positions)*(1200+8*heaps+4*own)
 	}
 	return s
 }

@@ -98,6 +98,8 @@ func (n need) further(s Standing, had engine.Budget) schema.AtlasSpec {
 	switch {
 	case to > had.MaxHeap && to <= engine.HeapSizeLimit:
 		spec.Budget.MaxHeap = to
+	case len(n.boards) > 0 && (s.Game == "nim" || s.Game == "half"): // their classes end at small heaps
+		spec.Games = nil
 	case to == 0 && (had.MaxClasses == 0 || s.Stopped == string(engine.AtMaxHeap) && had.MaxHeap < spec.Budget.MaxHeap):
 	default:
 		spec.Games = nil

@@ -1,7 +1,9 @@
 package ask
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,6 +83,15 @@ func (f *File) answer(ctx context.Context, q *Question, show Show) (notes []hint
 	}
 	standings, err := query.Standings(ctx, open, q.values)
 	return append(notes, atlasNotes(q.Name, standings)...), err
+}
+
+// Bound returns the values that the question's SQL is given on this file, by parameter.
+func (f *File) Bound(ctx context.Context, q *Question) map[string]string {
+	values := maps.Clone(q.lessTheObvious(f.kind(ctx)).values)
+	if m, ok := f.kind(ctx).(schema.Meta); ok && m.Rules != nil {
+		values["rule"] = cmp.Or(values["rule"], queries.DefaultRule(m))
+	}
+	return values
 }
 
 // lessTheObvious drops a game or rule that the answer from that file gives anyway.

@@ -7,20 +7,21 @@ import (
 	"strings"
 
 	"nimpass/engine"
+	"nimpass/internal/draft"
 	"nimpass/internal/hint"
 	"nimpass/schema"
 )
 
 // A backward question is a value, and what else is known of its board.
 type backward struct {
-	value               int
-	heapCount, counters int // -1 where they are not given
-	contains            engine.Position
+	value                       int
+	heapCount, counters, nimSum int // -1 where they are not given
+	contains                    engine.Position
 }
 
 func newBackward(q *Question) backward {
 	b := backward{contains: q.position("contains")}
-	for name, into := range map[string]*int{"value": &b.value, "heap_count": &b.heapCount, "counters": &b.counters} {
+	for name, into := range map[string]*int{"value": &b.value, "heap_count": &b.heapCount, "counters": &b.counters, "nim_sum": &b.nimSum} {
 		n, given := q.number(name)
 		*into = min(n, math.MaxInt32) // which is as far out of reach, and cannot overflow
 		if !given {
@@ -68,6 +69,9 @@ func (f *File) finality(q *Question, m schema.Meta, rule string, rows int) hint.
 		return hint.Note{}
 	}
 	first, fewest := b.firstOutside(m.Limits()), fewestCounters(game, rule, b.value)
+	if b.nimSum >= 0 { // it is the value of a game with no pass
+		fewest = max(fewest, fewestCounters(game, engine.Plain, b.nimSum))
+	}
 	if first == math.MaxInt || b.counters >= 0 && b.counters < max(first, fewest) {
 		return hint.Notef("This list is complete whatever the bounds.")
 	}
@@ -76,7 +80,7 @@ func (f *File) finality(q *Question, m schema.Meta, rule string, rows int) hint.
 		note = hint.Notef("This list is complete up to 1 counter, whatever the bounds.")
 	}
 	if fewest > first {
-		note.Text += fmt.Sprintf(" A board worth %d has at least %d.", b.value, fewest)
+		note.Text += fmt.Sprintf(" Such a board has at least %d.", fewest)
 	}
 	if rows > 0 {
 		return note
@@ -92,7 +96,7 @@ func (f *File) finality(q *Question, m schema.Meta, rule string, rows int) hint.
 	// Where a game has few classes, they settle the question for all boards.
 	if w := q.wish(); w.atlas != nil && game.Splits() && w.atlas.Budget.Check(rule) == nil {
 		w.atlas.Games, w.atlas.Rules = []string{m.Game}, []string{rule}
-		note.Hints = append(note.Hints, offerAtlas(f.Path, w.again, *w.atlas))
+		note.Hints = append(note.Hints, offerAtlas(draft.Unused("atlas.db"), w.again, *w.atlas))
 	}
 	return note
 }
@@ -106,7 +110,7 @@ func (b backward) couldHold(m schema.Meta, game engine.Game, counters int) engin
 	case game.Splits():
 		return engine.Bounds{MaxCounters: counters}
 	case heaps >= 0:
-	case counters-b.contains.Counters() > had.MaxHeap:
+	case counters-b.contains.Counters() > had.MaxHeap && b.nimSum < 0:
 		heaps = len(b.contains) + 1
 	default:
 		heaps = max(had.Heaps+1, len(b.contains))
@@ -121,12 +125,15 @@ func (b backward) couldHold(m schema.Meta, game engine.Game, counters int) engin
 // fewestCounters bounds the counters of a board of that value from below.
 func fewestCounters(game engine.Game, rule string, value int) int {
 	// A mex is at most the number of options. Without splits, that is one a counter, and the pass.
+	passes := 1
+	if rule == engine.Plain {
+		passes = 0
+	}
 	if !game.Splits() {
-		return value - 1
+		return value - passes
 	}
 	// It is also at most the length of the longest play: the passes, a move for each
 	// counter, and as many again if a split may take none. no_repeat is the nim-sum plus 1.
-	passes := 1
 	if i := strings.IndexAny(rule, "2345678"); i >= 0 {
 		passes = int(rule[i] - '0')
 	}

@@ -30,7 +30,7 @@ func TestCompletenessIsExact(t *testing.T) {
 		if bounds.MaxCounters == 0 {
 			bounds.Heaps, bounds.MaxHeap = max(bounds.Heaps, 1), max(bounds.MaxHeap, 1)
 		}
-		b := backward{heapCount: max(-1, r.IntN(9)-4), counters: -1}
+		b := backward{heapCount: max(-1, r.IntN(9)-4), counters: -1, nimSum: r.IntN(2) - 1}
 		for range r.IntN(3) {
 			b.contains = append(b.contains, 1+r.IntN(6))
 		}

@@ -79,8 +79,11 @@ func (f *File) remedy(ctx context.Context, err error, w wish) error {
 		}
 		hints = append(hints, offer(f.Path, w.datasetAgain, specs...))
 	}
-	if w.atlas != nil && (hints == nil || hints[0].Commands == nil && !isUnanswerable) {
+	if w.atlas != nil && (hints == nil || hints[0].Commands == nil && (!isUnanswerable || f.Game(ctx, like.Game).Splits())) {
 		w.atlas.Games = []string{like.Game}
+		if isUnanswerable && !slices.Contains(w.again, "--rule") && w.atlas.Budget.Check(like.Rules[0]) == nil {
+			w.atlas.Rules = like.Rules[:1]
+		}
 		hints = []hint.Hint{offerAtlas(f.Path, w.again, *w.atlas)}
 		if w.mayFallShort {
 			hints[0].Remark = "How far that atlas reaches shows only once it is made."

@@ -15,7 +15,7 @@ func (*reportCommand) manual() manual {
 }
 
 func (c *reportCommand) declare(flags *pflag.FlagSet) {
-	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .html")
+	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .html; one that is there is replaced")
 }
 
 func (c *reportCommand) run(ctx context.Context, s *session, typed line) error {

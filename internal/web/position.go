@@ -129,8 +129,11 @@ func (r request) position(v *positionView, rule string) (next string, err error)
 // values lists the position under each rule, and makes each rule a link.
 func (r request) values(v *positionView, s scope) error {
 	t := &table{most: pageRows, noLinks: true}
+	// An atlas may reach the board under the rule in force, and not under its other one.
 	if err := t.fill(r.asking("value", "heaps", v.Heaps, "game", v.Game)); err != nil {
-		return err
+		if t.fill(r.asking("value", "heaps", v.Heaps, "game", v.Game, "rule", s.rule)) != nil {
+			return err
+		}
 	}
 	t.Columns = t.Columns[:3]
 	for i, row := range t.Rows {

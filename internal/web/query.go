@@ -60,7 +60,6 @@ func query(r request) {
 		return
 	}
 	v, typed := queryView{frame: r.frame(q.Name), Query: r.file.QueryOf(r.ctx, q)}, r.URL.Query()
-	edit := []string{"q", v.Query.SQL}
 	for _, p := range v.Query.Params {
 		f := field{Name: p.Name, Help: p.Help, Value: strings.Join(typed[p.Name], " + "), Required: p.Required}
 		if open, err := r.file.Open(r.ctx); err == nil && p.Kind == queries.Rule {
@@ -69,9 +68,8 @@ func query(r request) {
 				f.Choices = append(f.Choices, f.Value)
 			}
 		}
-		v.Fields, edit = append(v.Fields, f), append(edit, ":"+p.Name, f.Value)
+		v.Fields = append(v.Fields, f)
 	}
-	v.Edit = address("/sql", edit...)
 	// A form that needs something, and has been given nothing, just waits.
 	if len(typed) > 0 || ask.Arguments(v.Query) == "" {
 		v.Table, err = r.answer(q)
@@ -80,6 +78,11 @@ func query(r request) {
 		}
 		r.refuse(&v.frame, err)
 	}
+	edit, bound := []string{"q", v.Query.SQL}, r.file.Bound(r.ctx, q)
+	for _, p := range v.Query.Params {
+		edit = append(edit, ":"+p.Name, bound[p.Name])
+	}
+	v.Edit = address("/sql", edit...)
 	r.send("query.html", &v)
 }
 

@@ -273,3 +273,21 @@ func TestTheFileWinsFromAWin(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSQLBoxGivesTheRowsOfTheForm(t *testing.T) {
+	edit := regexp.MustCompile(`href="([^"]*)">Change it`)
+	dataset, atlas := kit.Build(t, kit.Problem(t, "kayles", "no_repeat_2", 0, 0, 8)), kit.Atlas(t, schema.DefaultAtlas("nim", "kayles"))
+	for page, path := range map[string]string{
+		"/query/groups?": dataset, "/query/options?heaps=(2,1)": dataset, "/query/value?heaps=1,2&game=0.77": atlas, "/query/value?heaps=3&rule=plain": atlas,
+	} {
+		s := newSite(t, path, web.DefaultLimits())
+		link := html.UnescapeString(edit.FindStringSubmatch(s.expect(page, http.StatusOK, "<td"))[1])
+		s.expect(link+"&format=csv", http.StatusOK, s.expect(page+"&format=csv", http.StatusOK, ""))
+	}
+}
+
+func TestAPositionNeedsOnlyTheRuleInForce(t *testing.T) {
+	spec := schema.DefaultAtlas("half")
+	spec.Rules = []string{"restrictive", "nonempty"}
+	newSite(t, kit.Atlas(t, spec), web.DefaultLimits()).expect("/position/100?rule=nonempty", http.StatusOK, "That is the value")
+}
