@@ -30,7 +30,7 @@ type batch struct {
 // A parquetWriter encodes on another goroutine, so that solving overlaps with it.
 type parquetWriter struct {
 	layout
-	file       *parquet.Writer
+	file       *parquet.GenericWriter[struct{}] // written by column, so it needs no type of row
 	batch      *batch
 	full, free chan *batch
 	done       chan struct{} // closed once err may be read
@@ -54,7 +54,7 @@ func newParquetWriter(out io.Writer, l layout) *parquetWriter {
 	columns := parquet.NewSchema("positions", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
 	w := &parquetWriter{
 		layout: l, full: make(chan *batch, queuedBatches), free: make(chan *batch, queuedBatches), done: make(chan struct{}),
-		file: parquet.NewWriter(out, columns, parquet.Compression(&zstd.Codec{}), parquet.CreatedBy("nimpass", Version, "")),
+		file: parquet.NewGenericWriter[struct{}](out, columns, parquet.Compression(&zstd.Codec{}), parquet.CreatedBy("nimpass", Version, "")),
 	}
 	for range queuedBatches {
 		w.free <- &batch{numbers: make([][]int64, len(fields)-1)}

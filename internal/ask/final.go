@@ -80,7 +80,7 @@ func (f *File) finality(q *Question, m schema.Meta, rule string, rows int) hint.
 		note = hint.Notef("This list is complete up to 1 counter, whatever the bounds.")
 	}
 	if fewest > first {
-		note.Text += fmt.Sprintf(" Such a board has at least %d.", fewest)
+		note.Text += fmt.Sprintf(" No answer has fewer than %d.", fewest)
 	}
 	if rows > 0 {
 		return note
