@@ -2,7 +2,6 @@
 
 export CGO_ENABLED = 0
 
-GO_BUILD  = go build -trimpath -ldflags='-s -w'
 LINT      = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 DIST      = dist
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
@@ -15,7 +14,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 .PHONY: build demo install test test-all test-datasette test-corruption lint bench record transcripts pictures dist clean
 
 build:
-	$(GO_BUILD) .
+	go build -trimpath -ldflags='-s -w' .
 
 demo: build
 	@test -e nimpass.db || ./nimpass build
@@ -95,16 +94,8 @@ pictures: build
 	NIMPASS_REQUIRE=chromium go test -count=1 -run BrowserShowsEveryPage ./internal/e2e -screenshot '$(CURDIR)/docs/browser.png'
 
 dist:
-	mkdir -p '$(DIST)' && rm -f '$(DIST)'/nimpass-*.tar.gz
-	set -e; version=$$(go run . version | cut -d ' ' -f 2); \
-	for platform in $(PLATFORMS); do \
-		name=nimpass-$$version-$${platform%/*}-$${platform#*/}; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO_BUILD) -o '$(DIST)'/$$name/ .; \
-		cp -R README.md docs '$(DIST)'/$$name; \
-		tar -C '$(DIST)' -czf '$(DIST)'/$$name.tar.gz $$name; \
-		rm -r '$(DIST)'/$$name; \
-	done
-	cd '$(DIST)' && { sha256sum nimpass-*.tar.gz 2>/dev/null || shasum -a 256 nimpass-*.tar.gz; } > SHA256SUMS
+	rm -f '$(DIST)'/nimpass-*.tar.gz '$(DIST)'/nimpass-*.zip
+	go run ./internal/dist '$(DIST)' $(PLATFORMS)
 
 clean:
 	rm -rf nimpass nimpass.exe dist .tools

@@ -3,15 +3,21 @@
 package e2e
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha256"
+	"debug/buildinfo"
 	"debug/elf"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
+	"nimpass/build"
 	kit "nimpass/internal/testkit"
 )
 
@@ -44,6 +50,18 @@ func TestInstallFromAnArchive(t *testing.T) {
 	sh(t, dir, "tar -xzf "+archive)
 	program := filepath.Join(dir, strings.TrimSuffix(archive, ".tar.gz"), "nimpass")
 	worksAlone(t, program)
+	// Every library that the program says it was built from has its notice.
+	info, err := buildinfo.ReadFile(program)
+	kit.Must(t, err)
+	notices := string(kit.Read(t, filepath.Join(filepath.Dir(program), "NOTICES.txt")))
+	for _, module := range append(info.Deps, &debug.Module{Path: "Go and its standard", Version: "library"}) {
+		if !strings.Contains(notices, "== "+module.Path+" "+module.Version+": ") {
+			t.Errorf("there is no notice of %s", module.Path)
+		}
+	}
+	if !strings.Contains(notices, "SIL OPEN FONT LICENSE") {
+		t.Error("there is no notice of the font")
+	}
 	if runtime.GOOS == "linux" {
 		file, err := elf.Open(program)
 		kit.Must(t, err)
@@ -52,4 +70,17 @@ func TestInstallFromAnArchive(t *testing.T) {
 		}
 		kit.Must(t, file.Close())
 	}
+}
+
+func TestWindowsGetsAZip(t *testing.T) {
+	dir, top := t.TempDir(), "nimpass-"+build.Version+"-windows-amd64"
+	sh(t, root, fmt.Sprintf("make dist DIST='%s' PLATFORMS=windows/amd64", dir))
+	archive, err := zip.OpenReader(filepath.Join(dir, top+".zip"))
+	kit.Must(t, err)
+	for name, start := range map[string]string{"nimpass.exe": "MZ", "README.md": "# nimpass", "docs/atlas.md": "# ", "NOTICES.txt": "nimpass is built"} {
+		if data, err := fs.ReadFile(archive, top+"/"+name); err != nil || !bytes.HasPrefix(data, []byte(start)) {
+			t.Errorf("%s is missing or wrong: %v", name, err)
+		}
+	}
+	kit.Must(t, archive.Close())
 }
