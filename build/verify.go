@@ -69,6 +69,10 @@ func Verify(ctx context.Context, path string, progress engine.Progress) (report 
 		return Report{}, cmp.Or(ctx.Err(), err)
 	}
 	rows := report.compareAll(ctx, f, c, progress)
+	// The comparison has filled the shared pool with pages that it will not read again.
+	if err := f.Query(ctx, "PRAGMA shrink_memory", noRows); err != nil {
+		return Report{}, err
+	}
 	_ = paced(progress, "integrity", rows, time.Since(start), func() error {
 		report.Faults = append(<-integrity, report.Faults...)
 		return nil
@@ -87,11 +91,13 @@ func openCached(ctx context.Context, path string) (*schema.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.Query(ctx, "PRAGMA cache_size = -100000", func(*sqlx.Rows) error { return nil }); err != nil {
+	if err := f.Query(ctx, "PRAGMA cache_size = -64000", noRows); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
+
+func noRows(*sqlx.Rows) error { return nil }
 
 // claimed returns what the file should hold, going by what it says of itself.
 func claimed(ctx context.Context, f *schema.File, path string, progress engine.Progress) (contents, error) {

@@ -10,7 +10,7 @@ import (
 var (
 	// These pragmas touch no file, whatever their argument.
 	harmlessPragmas = strings.Fields(`cache_size collation_list compile_options database_list foreign_key_check foreign_key_list
-		function_list index_info index_list index_xinfo integrity_check module_list pragma_list quick_check
+		function_list index_info index_list index_xinfo integrity_check module_list pragma_list quick_check shrink_memory
 		table_info table_list table_xinfo`)
 	// These may be read, but not set.
 	readablePragmas = strings.Fields(`application_id auto_vacuum data_version encoding foreign_keys freelist_count
