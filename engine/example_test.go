@@ -50,3 +50,36 @@ func ExampleRules() {
 	// restrictive_2 passes while_move to restrictive
 	// restrictive passes while_move to plain
 }
+
+// In Kayles, 40 classes decide every board.
+func ExampleBudget_Chart() {
+	ctx := context.Background()
+	kayles, err := engine.ParseGame("kayles")
+	if err != nil {
+		log.Fatal(err)
+	}
+	chart, err := engine.Budget{MaxHeap: 2000, MaxClasses: 100, Effort: 1}.Chart(ctx, kayles, "restrictive")
+	if err == nil {
+		err = chart.Prove(ctx)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(chart.Classes), "classes, period", chart.ClassPeriod.Length, "from heap", chart.ClassPeriod.Start)
+	// Output: 40 classes, period 12 from heap 71
+}
+
+func ExampleBoard_Analyse() {
+	rule, err := engine.ParseRule("restrictive")
+	if err != nil {
+		log.Fatal(err)
+	}
+	board := engine.Board{{Game: engine.Nim(), Heaps: engine.Position{1, 2, 1000}}}
+	a, err := board.Analyse(context.Background(), []string{rule.Name}, 1<<30, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	turn, _ := a.WinningTurn(rule)
+	fmt.Println("worth", a.Value(rule), "and won by leaving", turn.To)
+	// Output: worth 998 and won by leaving 1+2
+}

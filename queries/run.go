@@ -30,7 +30,11 @@ func defaultRule(s schema.Spec) string {
 
 // Run is [Query.RunOn] for a dataset.
 func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]string, read func(*sqlx.Rows) error) error {
-	return q.RunOn(ctx, d.File, args, read)
+	n, err := q.check(ctx, d.File, d.Meta, args)
+	if err != nil {
+		return err
+	}
+	return n.run(ctx, d.File, read)
 }
 
 // RunOn runs the query and hands its rows to read, as [schema.File.Read] does.
@@ -39,7 +43,7 @@ func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]strin
 // answer: on a dataset that another could answer with an [UnanswerableError],
 // and on an atlas with an [UnchartedError].
 func (q Query) RunOn(ctx context.Context, f *schema.File, args map[string]string, read func(*sqlx.Rows) error) error {
-	n, err := q.check(ctx, f, args)
+	n, err := q.check(ctx, f, f.About, args)
 	if err != nil {
 		return err
 	}
@@ -48,16 +52,16 @@ func (q Query) RunOn(ctx context.Context, f *schema.File, args map[string]string
 
 // Check reports what [Query.Run] would refuse, or nil.
 func (q Query) Check(ctx context.Context, d *schema.Dataset, args map[string]string) error {
-	_, err := q.check(ctx, d.File, args)
+	_, err := q.check(ctx, d.File, d.Meta, args)
 	return err
 }
 
-func (q Query) check(ctx context.Context, f *schema.File, args map[string]string) (need, error) {
+func (q Query) check(ctx context.Context, f *schema.File, about schema.Description, args map[string]string) (need, error) {
 	// A query that a program has written itself has no format.
-	if q.format != 0 && q.format != f.About.Format() {
-		return need{}, fmt.Errorf("this %s is a query of format %d, and the file has format %d", q.Name, q.format, f.About.Format())
+	if q.format != 0 && q.format != about.Format() {
+		return need{}, fmt.Errorf("this %s is a query of format %d, and the file has format %d", q.Name, q.format, about.Format())
 	}
-	if m, ok := f.About.(schema.Meta); ok {
+	if m, ok := about.(schema.Meta); ok {
 		n, err := q.need(DefaultRule(m), args)
 		if err != nil {
 			return n, err

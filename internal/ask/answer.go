@@ -102,32 +102,15 @@ func (q *Question) lessTheObvious(file schema.Description) *Question {
 	}
 	_, stored := m.Rule(q.values["rule"])
 	if isDataset && q.Name == "value" && stored && !m.Partial ||
-		!isDataset && q.values["rule"] == engine.Plain && slices.Contains([]string{"value", "sequence", "periods"}, q.Name) {
+		!isDataset && q.values["rule"] == engine.Plain && showsPlain(q.Name) {
 		q = q.without("rule")
 	}
 	return q
 }
 
-// wish says which other files could answer the question.
-func (q *Question) wish() wish {
-	w, anyGame := wish{game: q.values["game"], again: q.command()}, q.without("game")
-	if query, _ := queries.Find(q.Name); !takes(query, "rule") { // it gives every rule of the dataset
-		w.rule, anyGame = q.values["rule"], anyGame.without("rule")
-	}
-	if query, err := anyGame.on(schema.Meta{}); err == nil {
-		w.datasetAgain = anyGame.command()
-		w.datasets = func(like schema.Spec) ([]schema.Spec, error) { return query.Datasets(like, anyGame.values) }
-	}
-	w.solve = q.solveCommand
-	spec := schema.DefaultAtlas()
-	if rule := q.lessTheObvious(schema.Atlas{}).values["rule"]; rule != "" {
-		spec.Rules = []string{rule}
-	}
-	w.atlasRuleIsWrong = spec.Budget.Check(spec.Rules[0]) != nil
-	if _, err := q.on(schema.Atlas{}); err == nil && !w.atlasRuleIsWrong {
-		w.atlas, w.mayFallShort = &spec, q.values["heaps"]+q.values["a"]+q.values["to"] != ""
-	}
-	return w
+// showsPlain reports whether that query on an atlas gives the plain values whatever the rule.
+func showsPlain(query string) bool {
+	return query == "value" || query == "sequence" || query == "periods"
 }
 
 // A tally counts the rows that a front end reads, and ends them at the limit.

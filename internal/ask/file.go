@@ -57,7 +57,7 @@ func (f *File) Dataset(ctx context.Context, what string, again hint.Command) (*s
 		}
 		err = wrongKind{what, open.About}
 	}
-	return nil, f.remedy(ctx, err, wish{datasetAgain: again, datasets: func(like schema.Spec) ([]schema.Spec, error) { return []schema.Spec{like}, nil }})
+	return nil, f.remedy(ctx, err, wish{again: again, datasets: func(like schema.Spec) ([]schema.Spec, error) { return []schema.Spec{like}, nil }})
 }
 
 // Close releases the file, if it was opened.

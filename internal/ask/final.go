@@ -94,9 +94,8 @@ func (f *File) finality(q *Question, m schema.Meta, rule string, rows int) hint.
 	}
 	note.Hints = []hint.Hint{build}
 	// Where a game has few classes, they settle the question for all boards.
-	if w := q.wish(); w.atlas != nil && game.Splits() && w.atlas.Budget.Check(rule) == nil {
-		w.atlas.Games, w.atlas.Rules = []string{m.Game}, []string{rule}
-		note.Hints = append(note.Hints, offerAtlas(draft.Unused("atlas.db"), w.again, *w.atlas))
+	if atlas, serves := q.atlasLike(m.Spec); serves && game.Splits() {
+		note.Hints = append(note.Hints, q.offerAtlas(draft.Unused("atlas.db"), atlas))
 	}
 	return note
 }

@@ -14,7 +14,7 @@ import (
 func (f *File) Figure(ctx context.Context, kind plot.Kind, request plot.Request, again hint.Command) (*plot.Figure, error) {
 	figure, err := f.figure(ctx, kind, request)
 	if err != nil {
-		return nil, f.remedy(ctx, err, wish{game: request.Game, again: again, datasetAgain: again, datasets: func(like schema.Spec) ([]schema.Spec, error) {
+		return nil, f.remedy(ctx, err, wish{game: request.Game, again: again, datasets: func(like schema.Spec) ([]schema.Spec, error) {
 			return kind.Datasets(like, request)
 		}})
 	}

@@ -4,14 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"nimpass/build"
 	"nimpass/engine"
-	"nimpass/internal/draft"
 	"nimpass/internal/hint"
 	"nimpass/queries"
 	"nimpass/schema"
@@ -22,38 +16,34 @@ func DefaultSpec() schema.Spec {
 	return schema.Spec{Game: "nim", Rules: []string{"restrictive", "permissive"}, Heaps: 3, MaxHeap: 7}
 }
 
-// A build is small if it takes less than these. Any other is offered with its cost.
-const (
-	smallSeconds = 2
-	smallBytes   = 20 << 20
-)
+// SomeCounters is a bound that gives a small dataset of a game that splits heaps.
+const SomeCounters = 20
 
-// CostRemark gives the cost of a large build, and nothing for a small one.
-func CostRemark(cost build.Cost) string {
-	if cost.Seconds < smallSeconds && cost.Disk < smallBytes {
-		return ""
-	}
-	return fmt.Sprintf("That build needs %s, and takes %s.", cost, cost.Time())
-}
-
-// A wish is a request that a file has refused.
+// A wish is a request that a file has refused, and the ways in which it could be met.
 type wish struct {
-	game string // empty for that of the file
-	rule string // one that a dataset must have besides
-	// again is the command that was refused, less its file, and datasetAgain its form for a dataset.
-	again, datasetAgain hint.Command
-	// solve returns the command that answers with no file, for a dataset like the one given, or nil.
-	solve func(ctx context.Context, like schema.Spec) hint.Command
-	// datasets is as [queries.Query.Datasets], and nil if only an atlas can answer.
+	game, rule string // those named, if any
+	// question is the request if that is a shipped query. Only such can an atlas or solve meet.
+	question *Question
+	// datasets is as [queries.Query.Datasets], and nil if no dataset can meet it.
 	datasets func(like schema.Spec) ([]schema.Spec, error)
-	// atlas is an atlas that may answer, given its game, and nil if none can.
-	atlas *schema.AtlasSpec
-	// mayFallShort is set if an atlas answers only where its search gets far enough.
-	mayFallShort     bool
-	atlasRuleIsWrong bool
+	again    hint.Command // the request as it is typed for a dataset, less its file
 }
 
-// remedy gives a refusal the commands that would answer, if the fault lies with the file.
+// wish returns the question as a wish.
+func (q *Question) wish() wish {
+	w, asked := wish{game: q.values["game"], question: q}, q.without("game")
+	if query, _ := queries.Find(q.Name); !takes(query, "rule") { // it gives every rule of the dataset
+		w.rule, asked = q.values["rule"], asked.without("rule")
+	}
+	if query, err := asked.on(schema.Meta{}); err == nil {
+		w.again = asked.command()
+		w.datasets = func(like schema.Spec) ([]schema.Spec, error) { return query.Datasets(like, asked.values) }
+	}
+	return w
+}
+
+// remedy gives a refusal the commands that would answer, if the fault lies with
+// the file: solve where that will do, and one file to make.
 func (f *File) remedy(ctx context.Context, err error, w wish) error {
 	_, isWrongKind := errors.AsType[wrongKind](err)
 	_, isUnanswerable := errors.AsType[*queries.UnanswerableError](err)
@@ -65,40 +55,32 @@ func (f *File) remedy(ctx context.Context, err error, w wish) error {
 	if w.rule != "" {
 		like.Rules, like.Partial = []string{w.rule}, false
 	}
-	if isUncharted && uncharted.Atlas.Games != nil {
-		w.atlas, w.datasets = &uncharted.Atlas, nil
-	} else if isUncharted {
-		w.atlas = nil
-	}
 
-	var hints []hint.Hint
+	file := hint.Hint{Remark: "No build would surely do. An atlas with a larger --max-heap, --max-classes or --effort might."}
+	atlas, atlasServes := w.question.atlasLike(like)
+	if !atlasServes {
+		file.Remark = "No build would do: only an atlas answers this, and only under restrictive or nonempty."
+	}
 	if w.datasets != nil {
 		specs, impossible := w.datasets(like)
 		if impossible != nil {
 			return impossible
 		}
-		hints = append(hints, offer(f.Path, w.datasetAgain, specs...))
+		file = offer(f.Path, w.again, specs...)
 	}
-	if w.atlas != nil && (hints == nil || hints[0].Commands == nil && (!isUnanswerable || f.Game(ctx, like.Game).Splits())) {
-		w.atlas.Games = []string{like.Game}
-		if isUnanswerable && !slices.Contains(w.again, "--rule") && w.atlas.Budget.Check(like.Rules[0]) == nil {
-			w.atlas.Rules = like.Rules[:1]
-		}
-		hints = []hint.Hint{offerAtlas(f.Path, w.again, *w.atlas)}
-		if w.mayFallShort {
-			hints[0].Remark = "How far that atlas reaches shows only once it is made."
-		}
+	switch {
+	case isUncharted && uncharted.Atlas.Games != nil:
+		file = w.question.offerAtlas(f.Path, uncharted.Atlas)
+	// Where no dataset is small enough, classes are the hope of a game that splits heaps.
+	case !isUncharted && atlasServes && file.Commands == nil && (w.datasets == nil || f.Game(ctx, like.Game).Splits()):
+		file = w.question.offerAtlas(f.Path, atlas)
 	}
-	if hints == nil && w.atlasRuleIsWrong {
-		hints = append(hints, hint.Hint{Remark: "No build would do: only an atlas answers this, and only under restrictive or nonempty."})
-	} else if hints == nil {
-		hints = append(hints, hint.Hint{Remark: "No build would surely do. An atlas with a larger --max-heap, --max-classes or --effort might."})
-	}
-	if w.solve != nil {
-		if command := w.solve(ctx, like); command != nil {
-			// With a way that needs no build, it is no news that no build would do.
-			hints = slices.DeleteFunc(append([]hint.Hint{hint.Run(command)}, hints...), func(h hint.Hint) bool { return h.Commands == nil })
-		}
+
+	hints := []hint.Hint{file}
+	if solve := w.question.solveCommand(ctx, like); solve != nil && file.Commands == nil {
+		hints = []hint.Hint{hint.Run(solve)} // it is then no news that no build would do
+	} else if solve != nil {
+		hints = []hint.Hint{hint.Run(solve), file}
 	}
 	if errors.Is(err, errNoFile) {
 		hints = append(hints, otherFile)
@@ -106,16 +88,45 @@ func (f *File) remedy(ctx context.Context, err error, w wish) error {
 	return hint.With(err, hints...)
 }
 
-// like returns the file's own dataset, or else a small one of the game: the one
-// named, or the first of an atlas, or Nim.
+// atlasLike returns the default atlas of the dataset's game, and whether the
+// question, which may be nil, can be asked of it.
+func (q *Question) atlasLike(like schema.Spec) (schema.AtlasSpec, bool) {
+	spec := schema.DefaultAtlas(like.Game)
+	if q == nil {
+		return spec, false
+	}
+	rule := cmp.Or(q.values["rule"], queries.DefaultRule(schema.Meta{Spec: like}))
+	_, err := q.on(schema.Atlas{})
+	if rule == engine.Plain && showsPlain(q.Name) {
+		return spec, err == nil
+	}
+	spec.Rules = []string{rule}
+	return spec, err == nil && spec.Budget.Check(rule) == nil
+}
+
+// offerAtlas suggests the atlas, and then the question.
+func (q *Question) offerAtlas(path string, spec schema.AtlasSpec) hint.Hint {
+	h := offerAtlas(path, q.command(), spec)
+	if q.values["heaps"]+q.values["a"]+q.values["to"] != "" {
+		h.Remark = "How far that atlas reaches shows only once it is made."
+	}
+	return h
+}
+
+// like returns the file's own dataset, or else a small one: of the game named, or
+// of the first game and the rules of an atlas, or the default.
 func (f *File) like(ctx context.Context, game string) schema.Spec {
 	spec := DefaultSpec()
 	if f.open != nil {
-		if m, ok := f.open.About.(schema.Meta); ok && (game == "" || game == m.Game) {
-			return m.Spec
+		switch about := f.open.About.(type) {
+		case schema.Meta:
+			if game == "" || game == about.Game {
+				return about.Spec
+			}
+		case schema.Atlas:
+			first, _ := f.texts(ctx, `SELECT game FROM main.games WHERE ordinal = 1`) // a failure leaves the default
+			game, spec.Rules = cmp.Or(append([]string{game}, first...)...), about.Rules
 		}
-		first, _ := f.texts(ctx, `SELECT game FROM main.games WHERE ordinal = 1`) // none in a dataset
-		game = cmp.Or(append([]string{game}, first...)...)
 	}
 	if parsed, err := engine.ParseGame(game); err == nil {
 		spec.Game = parsed.String()
@@ -124,68 +135,4 @@ func (f *File) like(ctx context.Context, game string) schema.Spec {
 		}
 	}
 	return spec
-}
-
-// SomeCounters is a bound that gives a small dataset of a game that splits heaps.
-const SomeCounters = 20
-
-// offerAtlas is offer for an atlas. It leaves out the flags that have their defaults.
-func offerAtlas(path string, again hint.Command, spec schema.AtlasSpec) hint.Hint {
-	path = unusedLike(path)
-	command, defaults := spec.Command(), strings.Fields(schema.DefaultAtlas().Command())[2:]
-	for flag := range slices.Chunk(defaults, 2) {
-		command = strings.Replace(command+" ", " "+strings.Join(flag, " ")+" ", " ", 1)
-	}
-	return offered(path, command, again)
-}
-
-func offered(path, command string, again hint.Command) hint.Hint {
-	h := hint.Run(On(path, strings.Fields(command)))
-	if again != nil {
-		h.Commands = append(h.Commands, On(path, again))
-	}
-	return h
-}
-
-// offer suggests the first of the datasets that is small, or else the cheapest
-// that can be built, in an unused file named like path. Then comes again, if any.
-func offer(path string, again hint.Command, specs ...schema.Spec) hint.Hint {
-	path = unusedLike(path)
-	var best *build.Cost
-	var refusal error
-	for _, spec := range specs {
-		cost, err := plan(path, spec)
-		if err != nil {
-			refusal = err
-		} else if best == nil || CostRemark(*best) != "" && cost.Seconds < best.Seconds {
-			best = &cost
-		}
-	}
-	if best == nil {
-		return hint.Hint{Remark: fmt.Sprintf("No build would do: %s.", refusal)}
-	}
-	command := best.Spec.Command()
-	if command == DefaultSpec().Command() {
-		command = "nimpass build"
-	}
-	h := offered(path, command, again)
-	h.Remark = CostRemark(*best)
-	return h
-}
-
-// unusedLike keeps a name that is free. For any other it picks one in the current
-// folder, since a file that was received may lie in one that is read-only.
-func unusedLike(path string) string {
-	if draft.Unused(path) == path {
-		return path
-	}
-	return draft.Unused(filepath.Base(path))
-}
-
-func plan(path string, spec schema.Spec) (build.Cost, error) {
-	problem, err := spec.Problem()
-	if err != nil {
-		return build.Cost{}, err
-	}
-	return build.Plan(path, problem)
 }

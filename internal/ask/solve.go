@@ -86,10 +86,10 @@ func turnRows(a *engine.Analysis, names []string) (output.Rows, []hint.Note, err
 }
 
 // solveCommand returns the solve that answers a question about one position, if
-// that would be accepted.
+// that would be accepted. The question may be nil.
 func (q *Question) solveCommand(ctx context.Context, like schema.Spec) hint.Command {
 	game, err := engine.ParseGame(like.Game)
-	if err != nil || !slices.Contains([]string{"value", "options", "winning-moves"}, q.Name) {
+	if q == nil || err != nil || !slices.Contains([]string{"value", "options", "winning-moves"}, q.Name) {
 		return nil
 	}
 	command, rules := hint.Command{"nimpass", "solve", q.values["heaps"]}, like.Rules

@@ -17,6 +17,11 @@ import (
 	"nimpass/schema"
 )
 
+const (
+	manyGames        = 20 // of one effort each, from which a survey tells its cost
+	secondsPerEffort = 5  // as nimpass atlas 0.36 takes, which spends its whole budget
+)
+
 type atlasCommand struct {
 	spec  schema.AtlasSpec
 	rules []string
@@ -76,11 +81,16 @@ func (c *atlasCommand) run(ctx context.Context, s *session, typed line) error {
 		return hint.With(hint.Usagef("atlas needs a game, --octals or --subtractions"),
 			hint.Run(ask.On(draft.Unused(typed.path), hint.Command{"nimpass", "atlas", "kayles"})))
 	}
-	if _, err := c.spec.List(); err != nil {
+	games, err := c.spec.List()
+	if err != nil {
 		return hint.Usage(err)
 	}
 	start, bar := time.Now(), s.newProgress(c.write.quiet)
 	bar.unit = "games"
+	// How long a search takes is known only afterwards, but its budget bounds it.
+	if charts, effort := len(games)*len(c.spec.Rules), c.spec.Budget.Effort; charts*effort > manyGames && c.spec.Budget.MaxClasses > 0 {
+		bar.opening = fmt.Sprintf("Solving %s. Most take a moment, and a hard one roughly %d seconds.", count(int64(charts), "game"), effort*secondsPerEffort)
+	}
 	atlas, err := build.Atlas(ctx, typed.path, c.spec, build.Options{Force: c.write.force, Progress: bar.update})
 	bar.clear()
 	if err != nil || c.write.quiet {
