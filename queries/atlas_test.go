@@ -51,7 +51,7 @@ var atlasAnswers = map[string]string{
 	"value heaps=1 game=half":                        "refused",
 	"sequence to=3 game=nim":                         "0|0|0 1|1|2 2|2|1 3|3|4",
 	"sequence to=201 game=nim":                       "refused",
-	"value heaps=1000 game=subtract:1,2,3":           "plain|0|loss|1000 restrictive|4|win|1000 nonempty|4|win|1000",
+	"value heaps=1000 game=subtract:1,2,3":           "plain|0|loss|1000 restrictive|3|win|1000 nonempty|3|win|1000",
 	"value heaps=1+1000 game=subtract:1,2,3":         "refused",
 	"groups game=nim rule=permissive":                "refused",
 	"value heaps=1+x":                                "refused",
