@@ -159,11 +159,18 @@ func (u *user) transcribe(call string, columns int) string {
 		line = "nimpass " + command + " -q --force -d made.db && " +
 			`nimpass sql -f csv -d made.db "SELECT value AS digest FROM dataset WHERE key = 'digest'"`
 	}
+	command, isText := strings.CutPrefix(call, "TEXT ")
+	if isText {
+		line = "nimpass " + command
+	}
 	p := prepare(u.t, u.dir, "sh", "-c", line)
-	p.Stderr = nil
+	p.Stderr, p.Env = nil, append(os.Environ(), "SCRIPTS="+kit.Absolute(u.t, "testdata/scripts"))
 	kit.Must(u.t, p.Start())
 	if status := p.wait(); status != 0 {
 		return fmt.Sprintf("[exit %d]\n", status)
+	}
+	if isText {
+		return fmt.Sprintf("[SHA-256 %s]\n", sha(p.out.Bytes()))
 	}
 	return abridge(u.t, &p.out, columns)
 }

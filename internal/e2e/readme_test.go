@@ -96,7 +96,10 @@ func TestEarlierReleasesOpenNewFilesOfTheirFormats(t *testing.T) {
 		"build", "build --game kayles --max-counters 25", "build --max-heap 90 --rules per_player,no_repeat_2",
 		"build --max-heap 50 --max-value 1",
 	}
-	for release, commands := range map[string][]string{"1.0.0": datasets, "1.1.0": {"build", "atlas kayles nim"}} {
+	for release, commands := range map[string][]string{
+		"1.0.0": datasets, "1.1.0": {"build", "atlas kayles nim"},
+		"1.2.0": {"build", "build --game wythoff", "atlas kayles grundy --max-heap 40", "sheets --max-heap 5"},
+	} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
 			old := kit.Tool(t, "nimpass-"+release)
@@ -106,10 +109,8 @@ func TestEarlierReleasesOpenNewFilesOfTheirFormats(t *testing.T) {
 				digest := kit.OpenFile(t, filepath.Join(dir, "old.db")).About.Entries()["digest"]
 				contains(t, sh(t, dir, old+" verify"), "is right", digest)
 				contains(t, sh(t, dir, "nimpass verify -d old.db"), "is right", digest)
-				losses := old + " query losses 2>/dev/null"
-				if strings.HasPrefix(command, "atlas") {
-					losses = old + " query heaps 0 2>/dev/null"
-				}
+				question := map[string]string{"build": "losses", "atlas": "heaps 0", "sheets": "formula"}[strings.Fields(command)[0]]
+				losses := old + " query " + question + " 2>/dev/null"
 				kit.Equal(t, command, []string{sh(t, dir, losses)}, []string{sh(t, dir, losses+" -d old.db")})
 			}
 		})
