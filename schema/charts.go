@@ -45,17 +45,20 @@ func ReadCharts(ctx context.Context, f *File, charts ...*engine.Chart) error {
 	return nil
 }
 
-// chartTables has SQLite join each column of a chart into one text, which is
-// several times quicker than fetching the rows. NULLs drop out.
+// chartTables has SQLite join each column of a chart into one text, which is several times quicker than
+// fetching the rows. NULLs drop out. Each list names its order, since an index that a user has added can change
+// the order in which SQLite reads the rows.
 var chartTables = []struct {
 	name, lists string
 	take        func(c *engine.Chart, first, second, third string)
 }{
 	{"games", `stopped, printf('%d,%d,%d', class_preperiod, preperiod, plain_preperiod),
 		printf('%d,%d,%d', class_period, period, plain_period)`, takeGame},
-	{"sequences", `group_concat(plain), group_concat(value), group_concat(class)`, takeSequences},
-	{"classes", `group_concat(heaps), group_concat(value), group_concat(plain)`, takeClasses},
-	{"class_sums", `group_concat(sum), NULL, NULL`, takeSums},
+	{"sequences", `group_concat(plain ORDER BY heap), group_concat(value ORDER BY heap),
+		group_concat(class ORDER BY heap)`, takeSequences},
+	{"classes", `group_concat(heaps ORDER BY class), group_concat(value ORDER BY class),
+		group_concat(plain ORDER BY class)`, takeClasses},
+	{"class_sums", `group_concat(sum ORDER BY a, b), NULL, NULL`, takeSums},
 }
 
 func takeGame(c *engine.Chart, stopped, starts, lengths string) {

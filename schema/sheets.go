@@ -131,8 +131,9 @@ func ReadSheets(ctx context.Context, f *File, wanted func(fixed engine.Position)
 			continue
 		}
 		// One text is several times quicker to fetch than the rows.
+		const joined = `SELECT group_concat(value ORDER BY heap) FROM sheet_values WHERE fixed = ?`
 		var values sql.NullString
-		if err := f.Read(ctx, `SELECT group_concat(value) FROM sheet_values WHERE fixed = ?`, func(rows *sqlx.Rows) error {
+		if err := f.Read(ctx, joined, func(rows *sqlx.Rows) error {
 			if !rows.Next() {
 				return nil
 			}
