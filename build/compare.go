@@ -106,11 +106,36 @@ func (c *comparison) differences(want, stored []driver.Value) string {
 	var parts []string
 	for i, column := range c.columns {
 		if want[i] != stored[i] {
-			parts = append(parts, fmt.Sprintf("%s is %s, should be %s", column, literal(stored[i]), literal(want[i])))
+			parts = append(parts, difference(column, stored[i], want[i]))
 		}
 	}
 	return strings.Join(parts, "; ")
 }
+
+// shownRunes is how much of a text a fault quotes.
+const shownRunes = 70
+
+// difference shows a stored value beside the right one. Long texts, such as scripts, are shown from just before the
+// first place where they differ, since their starts may be alike.
+func difference(column string, stored, want driver.Value) string {
+	storedText, _ := stored.(string)
+	wantText, _ := want.(string)
+	a, b, same := []rune(storedText), []rune(wantText), 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < shownRunes/2 {
+		return fmt.Sprintf("%s is %s, should be %s", column, literal(stored), literal(want))
+	}
+	alike := string(a[:same])
+	line := []rune(alike[strings.LastIndex(alike, "\n")+1:])
+	from := same - min(len(line), shownRunes/2)
+	return fmt.Sprintf("%s first differs in line %d, which has %s and should have %s",
+		column, 1+strings.Count(alike, "\n"), literal(firstLine(a[from:])), literal(firstLine(b[from:])))
+}
+
+// firstLine keeps the line's end, which may be all that differs.
+func firstLine(text []rune) string { return strings.SplitAfter(string(text), "\n")[0] }
 
 // fault names a row by its key, and by its heaps if it has any.
 func (c *comparison) fault(row []driver.Value, what string) {
@@ -132,7 +157,7 @@ func literal(value driver.Value) string {
 	case nil:
 		return "NULL"
 	case string:
-		return fmt.Sprintf("%.70q", value)
+		return fmt.Sprintf("%.*q", shownRunes, value)
 	case []byte:
 		return fmt.Sprintf("x'%.20x'", value)
 	}

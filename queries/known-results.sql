@@ -10,6 +10,7 @@
 WITH RECURSIVE file AS (
   SELECT (SELECT value FROM dataset WHERE key = 'game') = 'nim' AS is_nim,
          NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value') AS whole,
+         NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'defines' AND value <> 'leaves') AS is_sum,
          (SELECT CAST(value AS INTEGER) FROM dataset WHERE key = 'max_counters') AS max_counters
 ),
 -- Laws that hold in every game. Each gives the value under a rule from the
@@ -52,7 +53,8 @@ tally(place, statement, expected, found, exceptions) AS (
       WHEN 'per_player' THEN a.outcome = b.outcome
       ELSE a.value = b.value END), 0
   FROM file, identity i
-  WHERE whole AND i.rule IN (SELECT name FROM rules)
+  -- Where a board is no sum of its heaps, nim_sum is defined as the plain value, so the first law says nothing.
+  WHERE whole AND i.rule IN (SELECT name FROM rules) AND (is_sum OR i.rule <> 'plain')
 
   UNION ALL
   -- The id of a single heap is its weight in the first slot.

@@ -175,5 +175,8 @@ func (blank Atlas) read(ctx context.Context, c *connection, stored catalogue, en
 	if blank.Scripts != nil {
 		a.Scripts, err = readScripts(ctx, c, stored, a.Games)
 	}
-	return a, cmp.Or(r.err, err, r.matches(a))
+	if err := cmp.Or(r.err, err); err != nil {
+		return a, err
+	}
+	return a, r.matches(a)
 }

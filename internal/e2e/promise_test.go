@@ -66,7 +66,9 @@ func TestReleasedFilesOpenVerifyAndRemake(t *testing.T) {
 
 // corrected has the calls whose released answers were wrong, on every file or on the one named.
 // testdata/claims.md holds the right answers.
-var corrected = []string{"query heaps 0 --contains 0", "small.txt: query sequence --rule plain"}
+var corrected = []string{
+	"query heaps 0 --contains 0", "small.txt: query sequence --rule plain", "queen.txt: query known-results",
+}
 
 // Each released answer must come from the released file, and in a thorough run from one built today.
 func TestReleasedAnswers(t *testing.T) {
