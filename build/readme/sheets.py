@@ -4,10 +4,13 @@ import functools, math, operator, pathlib, sqlite3, sys
 db = sqlite3.connect(pathlib.Path(sys.argv[1]).resolve().as_uri() + "?mode=ro", uri=True)
 read = lambda text: tuple(int(heap) for heap in text.split("+") if heap != "0")
 board = lambda heaps: tuple(sorted(heap for heap in heaps if heap > 0))
+spell = lambda heaps: "+".join(map(str, board(heaps))) or "0"
+place = "the file"
+sys.excepthook = lambda _, error, __: sys.exit(f"NOT PROVED: {place}: this program cannot tell, as it met {error!r}")
 
 def need(holds, claim):
     if not holds:
-        sys.exit(f"NOT PROVED: the sheet of {text}: {claim}")
+        sys.exit(f"NOT PROVED: {place}: {claim}")
 
 def extend(sheet, end):  # The values f(n) for n below end, by the claimed period.
     start, period, values = sheet
@@ -16,11 +19,14 @@ def extend(sheet, end):  # The values f(n) for n below end, by the claimed perio
         f.append(f[-period] + period)
     return f
 
+about = dict(db.execute("SELECT key, value FROM dataset"))
+need((about["game"], about["rules"]) == ("nim", "restrictive"), "it names a game or rule other than nim under restrictive")
 proved, parts = {}, set()
 rows = db.execute("SELECT fixed, heap_count, counters, nim_sum, preperiod, period FROM sheets ORDER BY counters")
 for text, heap_count, counters, nim_sum, start, period in rows.fetchall():
+    place = f"the sheet of {text}"
     fixed = read(text)
-    need(text == ("+".join(map(str, board(fixed))) or "0"), "its heaps are not ascending")
+    need(text == spell(fixed), "its heaps are not ascending")
     need((heap_count, counters, nim_sum) == (len(fixed), sum(fixed), functools.reduce(operator.xor, fixed, 0)), "its columns")
     stored = db.execute("SELECT heap, value FROM sheet_values WHERE fixed = ? ORDER BY heap", [text]).fetchall()
     need(start >= 0 and period > 0 and len(stored) == start + period, "it has the wrong number of values")
@@ -53,8 +59,10 @@ for text, heap_count, counters, nim_sum, start, period in rows.fetchall():
     need(start == 0 or not repeats(start - 1, period), "its period starts earlier")
     need(not any(period % p == 0 and repeats(start, p) for p in range(1, period)), "it has a shorter period")
     proved[fixed] = sheet
-    parts |= {(rest, heap, fixed) for rest, heap in rests | {(fixed, 0)}}
+    parts |= {(spell(rest), heap, text) for rest, heap in rests | {(fixed, 0)}}
 
-if parts != {(read(rest), heap, read(fixed)) for rest, heap, fixed in db.execute("SELECT * FROM sheet_parts")}:
-    sys.exit("NOT PROVED: the table sheet_parts")
-print(f"Proved: {len(proved)} sheets, each for every heap, with its least period and preperiod.")
+place = "the file"  # The queries join its tables by the text of a board, so the spelling counts.
+need(parts == set(db.execute("SELECT rest, heap, fixed FROM sheet_parts")), "the table sheet_parts")
+smallest_first = sorted(proved, key=lambda fixed: (sum(fixed), len(fixed), fixed))
+need(set(db.execute("SELECT ordinal, fixed FROM sheets")) == set(enumerate(map(spell, smallest_first), 1)), "the order of its sheets")
+print(f"Proved: {len(proved)} sheets of nim under restrictive, each for every heap, with its least period and preperiod.")

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,14 @@ import (
 
 	kit "nimpass/internal/testkit"
 )
+
+// renamed changes a game or a rule wherever an atlas names it.
+func renamed(column, from, to string) (edit string) {
+	for _, table := range []string{"games", "sequences", "classes", "class_sums"} {
+		edit += fmt.Sprintf("UPDATE %s SET %s = '%s' WHERE %[2]s = '%[4]s';", table, column, to, from)
+	}
+	return edit + fmt.Sprintf("UPDATE dataset SET value = replace(value, '%s', '%s')", from, to)
+}
 
 // Each checker is taken from the file's own readme, and is the one in the cookbook.
 func TestARefereesCheckerProvesAFileAndCatchesAForgery(t *testing.T) {
@@ -22,6 +31,12 @@ func TestARefereesCheckerProvesAFileAndCatchesAForgery(t *testing.T) {
 			`UPDATE sheets SET preperiod = 21` + five + `; INSERT INTO sheet_values SELECT fixed, 28, value + 8 FROM sheet_values` + five + ` AND heap = 20`,
 			`DELETE FROM sheets` + five,
 			`UPDATE sheet_parts SET fixed = '4' WHERE rest = '0' AND heap = 5`,
+			`UPDATE sheet_parts SET fixed = '0+2' WHERE fixed = '2'`,
+			`UPDATE sheet_parts SET rest = '02' WHERE rest = '2'`,
+			`UPDATE sheets SET ordinal = 1` + five,
+			`UPDATE sheets SET fixed = 'five'` + five,
+			`UPDATE dataset SET value = 'kayles' WHERE key = 'game'`,
+			`UPDATE dataset SET value = 'permissive' WHERE key = 'rules'`,
 		},
 		"atlas 0.17 nim half 4.3 subtract:1,4,10 --rules restrictive,nonempty --max-heap 150 --max-classes 40": {
 			`UPDATE class_sums SET sum = 1` + solved + ` AND a = 3 AND b = 3`,
@@ -34,6 +49,13 @@ func TestARefereesCheckerProvesAFileAndCatchesAForgery(t *testing.T) {
 			`UPDATE games SET plain_period = 1, plain_preperiod = 150 WHERE game = 'nim'`,
 			`UPDATE games SET solved = 1 WHERE game = 'nim'`,
 			`DELETE FROM sequences` + solved + ` AND heap > 100; UPDATE games SET reach = 100` + solved,
+			`UPDATE games SET stopped = NULL WHERE game = 'nim'`,
+			`UPDATE classes SET counters = 99` + solved + ` AND class = 10`,
+			`UPDATE classes SET heaps = '0+' || heaps` + solved,
+			`UPDATE class_sums SET sum = 999` + solved + ` AND a = 3 AND b = 3`,
+			`UPDATE dataset SET value = 'kayles' WHERE key = 'games'`,
+			renamed("rule", "restrictive", "permissive"),
+			renamed("game", "octal:0.17", "other:0.17"),
 		},
 	} {
 		t.Run(strings.Fields(command)[0], func(t *testing.T) {
@@ -60,6 +82,15 @@ func TestTheAtlasCheckerRunsAScriptOnlyWhenTold(t *testing.T) {
 	contains(t, sh(t, dir, check+" --run-script"), "Proved: ")
 	kit.Edit(t, filepath.Join(dir, "nimpass.db"), `UPDATE sequences SET value = 7 WHERE heap = 20`)
 	contains(t, sh(t, dir, "! "+check+" --run-script"), "NOT PROVED")
+
+	// Python's strings lack Starlark's method elems.
+	const digits = "def leaves(heap):\n    return [heap - int(d) for d in str(heap).elems() if d != '0']\n"
+	kit.Must(t, os.WriteFile(filepath.Join(dir, "digits.star"), []byte(digits), 0o600))
+	said := sh(t, dir, "nimpass atlas -q digits.star --max-heap 20 --force && ! "+check+" --run-script")
+	contains(t, said, "NOT PROVED: script:digits under restrictive: this program cannot tell", "elems")
+	if strings.Contains(said, "Traceback") {
+		t.Errorf("the checker crashed:\n%s", said)
+	}
 }
 
 func TestEarlierReleasesCallNewFormatsNewer(t *testing.T) {
