@@ -123,7 +123,7 @@ func (b Board) newAnalysis(names []string) (*Analysis, error) {
 	return a, nil
 }
 
-func (a *Analysis) size() size { return a.Board().sizeBelow(a.game == Nim(), len(a.rules)) }
+func (a *Analysis) size() workload { return a.Board().sizeBelow(a.game == Nim(), len(a.rules)) }
 
 // quickMoves take a walk less time than a search for classes may waste.
 const quickMoves = 1e6
@@ -137,7 +137,7 @@ func (a *Analysis) byProof(ctx context.Context, steps int64, progress Progress) 
 	if a.game == Nim() && a.start.largest() > 3 {
 		return bySheets(ctx, a.start, a.rules, steps, progress)
 	}
-	if _, isDefined := a.game.(*defined); !isSum(a.game) || isDefined && a.start.largest() > HeapSizeLimit {
+	if !isSum(a.game) || !a.game.isRegular() && a.start.largest() > HeapSizeLimit {
 		return nil // A definition declares no law, and so has no period.
 	}
 	return byClasses(ctx, a.game, a.start, a.rules)

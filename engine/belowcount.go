@@ -16,10 +16,11 @@ func (p Part) countBelow() float64 {
 	if p.Game == Nim() {
 		return countCapped(caps)
 	}
-	if d, ok := p.Game.(*defined); ok && d.Moves != nil {
-		return d.guessBelow(p.Heaps)
+	if !isSum(p.Game) {
+		return guessBelow(p.Game, p.Heaps)
 	}
-	t := tracer{game: p.Game, steps: tracedMoves / moveSteps(p.Game), from: make([]int, p.Heaps.largest()+1)}
+	moveSteps, _ := p.Game.moveCost()
+	t := tracer{game: p.Game, steps: tracedMoves / moveSteps, from: make([]int, p.Heaps.largest()+1)}
 	separately, splitCost := 1.0, noSplit
 	var live []int // the heaps that have a move, largest first
 	var d descent
@@ -123,7 +124,7 @@ func (t *tracer) trace(heap int) descent {
 		t.everySize = append(t.everySize, len(t.everySize))
 	}
 	// A definition is judged by the moves that were traced. The walk is held to the limits in any case.
-	if _, isDefined := t.game.(*defined); t.game.Splits() && (!isDefined || d.splitCost != noSplit) {
+	if surelySplits(t.game) || d.splitCost != noSplit {
 		return descent{t.everySize[:heap+1], 0}
 	}
 	return descent{t.everySize[:heap+1], noSplit}

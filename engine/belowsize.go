@@ -17,28 +17,29 @@ const (
 	memoryLimit       = 2 << 30
 )
 
-// A size is the work below a board. It is exact in Nim, and otherwise on the high side.
-type size struct {
+// A workload is what it takes to solve a board by visiting every position that play can reach from it. The counts
+// are exact in Nim, and too high rather than too low in any other game whose boards are sums.
+type workload struct {
 	nim                      bool
 	positions, moves, memory float64
-	heaps, row               float64 // on the board, and the bytes of a position in a table
-	guessed                  bool    // it is on no side, since the board is no sum
-	largest                  int
+	heaps                    float64 // on the board
+	row                      float64 // bytes that one position takes in the table of values
+	guessed                  bool    // the board is no sum, so the counts may be too high or too low
+	largest                  int     // heap on the board
 }
 
-func (b Board) sizeBelow(nim bool, rules int) size {
-	s, width := size{nim: nim, positions: 1}, float64(rules)
+func (b Board) sizeBelow(nim bool, rules int) workload {
+	s, width := workload{nim: nim, positions: 1}, float64(rules)
 	var own, counters, heaps, kept float64
 	for _, part := range b {
 		s.largest = max(s.largest, part.Heaps.largest())
 		if s.largest > HeapSizeLimit {
-			return size{nim: nim, positions: math.Inf(1), moves: math.Inf(1), memory: math.Inf(1), largest: s.largest}
+			return workload{nim: nim, positions: math.Inf(1), moves: math.Inf(1), memory: math.Inf(1), largest: s.largest}
 		}
 		moves := movesOf(part.Game, part.Heaps)
 		s.positions, own, s.guessed = s.positions*part.countBelow(), own+moves, !isSum(part.Game)
-		if d, ok := part.Game.(*defined); ok && d.Leaves != nil {
-			kept += float64(part.Heaps.largest()) * moves / 2 * keptMoveBytes
-		}
+		_, moveBytes := part.Game.moveCost()
+		kept += float64(part.Heaps.largest()) * moves / 2 * moveBytes
 		counters, heaps = counters+float64(part.Heaps.Counters()), heaps+float64(len(part.Heaps))
 		if nim && len(part.Heaps) > 0 {
 			s.memory = countCapped(lineCaps(part.Heaps)) * (4 + width*float64(4+8*valueWordsBelow(part.Heaps)))
@@ -58,7 +59,7 @@ func (b Board) sizeBelow(nim bool, rules int) size {
 
 // movesOf counts the moves of a position, without listing those of a huge heap.
 func movesOf(game Game, p Position) (moves float64) {
-	if _, ok := game.(*defined); ok { // Nothing can be told of it from a smaller heap.
+	if !game.isRegular() { // Nothing can be told of it from a smaller heap.
 		if p.largest() > HeapSizeLimit {
 			return math.Inf(1)
 		}
@@ -77,7 +78,7 @@ func movesOf(game Game, p Position) (moves float64) {
 }
 
 // check says why the work is too large, or nothing.
-func (s size) check(memory float64) error {
+func (s workload) check(memory float64) error {
 	n, memory := words.Number, min(memory, memoryLimit)
 	positions := n(s.positions) + " positions lie below it"
 	if s.guessed {

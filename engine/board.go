@@ -50,6 +50,7 @@ func (b Board) Merged() (merged Board) {
 // the heaps of each game on from those of the games before it. A move then still
 // leaves smaller numbers, though no longer a smaller sum.
 type mixture struct {
+	builtIn
 	games   []Game
 	offsets []int
 }

@@ -200,7 +200,7 @@ func TestPeriodsHoldFarPastTheirProof(t *testing.T) {
 func TestChartStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := (Budget{HeapSizeLimit, 100, effortLimit}).Chart(ctx, octal("036"), "restrictive"); !errors.Is(err, context.Canceled) {
+	if _, err := (Budget{HeapSizeLimit, 100, effortLimit}).Chart(ctx, newOctal("036"), "restrictive"); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

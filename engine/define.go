@@ -51,11 +51,11 @@ func Define(d Definition) (Game, error) {
 
 // DefinitionOf returns what [Define] made the game of, or false for any other game.
 func DefinitionOf(game Game) (Definition, bool) {
-	d, ok := game.(*defined)
-	if !ok {
+	if game == nil {
 		return Definition{}, false
 	}
-	return d.Definition, true
+	d := game.definition()
+	return d, d.Name != ""
 }
 
 // ErrNoSum marks what needs a board to be the sum of its heaps, in a game where it is not.
@@ -69,10 +69,7 @@ func CheckSum(game Game, what string) error {
 	return fmt.Errorf("%s cannot take %s: %w", what, game, ErrNoSum)
 }
 
-func isSum(game Game) bool {
-	d, ok := game.(*defined)
-	return !ok || d.Moves == nil
-}
+func isSum(game Game) bool { return game == nil || game.definition().Moves == nil }
 
 // A DefinitionError is a mistake in a [Definition], or the error of its function.
 type DefinitionError struct{ Err error }
@@ -106,6 +103,17 @@ func (d *defined) String() string { return d.Name }
 func (*defined) Splits() bool     { return true }
 func (d *defined) move() string   { return "is one that " + d.Name + " allows" }
 func (*defined) laws() Laws       { return Laws{} }
+func (*defined) isRegular() bool  { return false }
+
+func (d *defined) definition() Definition { return d.Definition }
+
+// moveCost is high because a definition is slow to ask, and so each answer of Leaves is kept.
+func (d *defined) moveCost() (steps int, bytes float64) {
+	if d.Leaves == nil {
+		return 32, 0
+	}
+	return 32, 8
+}
 
 func (d *defined) leaves(heap int, leave func(a, b int)) {
 	for _, left := range d.known(heap) {
@@ -139,10 +147,9 @@ func (d *defined) known(heap int) (leaves [][2]int32) {
 	return leaves
 }
 
-// boards returns each distinct result of a move once, smallest first.
-func (d *defined) boards(from Position) []Position {
-	if len(from) == 0 {
-		return nil
+func (d *defined) boards(from Position) ([]Position, bool) {
+	if d.Moves == nil || len(from) == 0 {
+		return nil, d.Moves != nil
 	}
 	start := time.Now()
 	boards, err := d.Moves(slices.Clone(from))
@@ -150,7 +157,7 @@ func (d *defined) boards(from Position) []Position {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.spent, d.results = d.spent+time.Since(start), d.results+1+len(boards)
-	return boards
+	return boards, true
 }
 
 // secondsEach is the time that the definition has taken for each result so far.
@@ -206,7 +213,7 @@ func (d *defined) broken(from, to Position) string {
 
 // splitsBy reports whether a move can split a heap of up to that size. Only a definition has to be asked.
 func splitsBy(game Game, largest int) (splits bool) {
-	if _, ok := game.(*defined); !ok {
+	if game.isRegular() {
 		return game.Splits()
 	}
 	for heap := 1; heap <= largest && !splits; heap++ {
@@ -215,17 +222,9 @@ func splitsBy(game Game, largest int) (splits bool) {
 	return splits
 }
 
-// moveSteps is what one move of a single heap counts in an effort. That of a definition is slow, and is kept in memory.
-func moveSteps(game Game) int {
-	if _, ok := game.(*defined); ok {
-		return 32
-	}
-	return 1
-}
-
 // checkHeaps refuses more heaps than the game allows.
 func checkHeaps(game Game, heaps int) error {
-	if d, ok := game.(*defined); ok && d.Heaps > 0 && heaps > d.Heaps {
+	if d := game.definition(); d.Heaps > 0 && heaps > d.Heaps {
 		return fmt.Errorf("a board of %s has at most %s, not %d", game, words.Count(d.Heaps, "heap"), heaps)
 	}
 	return nil
@@ -244,8 +243,7 @@ func (e *BoundsError) Error() string {
 		e.origin, e.From, e.To, words.Count(len(e.To), "heap"), e.To.largest())
 }
 
-// checkWithin panics with a [BoundsError] in a [DefinitionError] unless the bounds hold the result of a move.
-// No move adds counters, so a bound on those is always closed.
+// checkWithin need not look at the counters, since no move adds any.
 func (d *defined) checkWithin(b Bounds, from, to Position) {
 	tooMany, tooLarge := b.Heaps > 0 && len(to) > b.Heaps, b.MaxHeap > 0 && to.largest() > b.MaxHeap
 	if !tooMany && !tooLarge {

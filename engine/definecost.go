@@ -8,9 +8,9 @@ const (
 	sampledSpan   = 2_000_000
 )
 
-// estimateDefined adds what the definition costs, going by a sample of its answers.
-// The sample also shows most bounds that are not closed under the moves.
-func (e *Estimate) estimateDefined(d *defined, p Problem) {
+// estimateMoves goes by a sample of the definition's answers, which also shows most bounds that are not closed
+// under the moves.
+func (d *defined) estimateMoves(e *Estimate, p Problem) {
 	span := int(min(e.Positions, sampledSpan))
 	var place, boards, moves, counters int
 	for board := range p.Bounds.All() {
@@ -30,7 +30,8 @@ func (e *Estimate) estimateDefined(d *defined, p Problem) {
 	b := p.Bounds.Tight()
 	if d.Leaves != nil {
 		kept := countMoves(d, Bounds{1, b.MaxHeap, b.MaxHeap})
-		e.Moves, e.Memory = countMoves(d, b), kept*keptMoveBytes
+		_, bytes := d.moveCost()
+		e.Moves, e.Memory = countMoves(d, b), kept*bytes
 		e.Defining = (kept + float64(b.MaxHeap)) * d.secondsEach()
 		return
 	}
@@ -41,13 +42,10 @@ func (e *Estimate) estimateDefined(d *defined, p Problem) {
 	e.Defining = (e.Moves + e.Positions) * d.secondsEach()
 }
 
-// keptMoveBytes is the memory of one result of Leaves.
-const keptMoveBytes = 8
-
 // guessBelow sizes the work below a board that is no sum. No law bounds it, so the
 // board's own moves are taken as typical, and the walk is held to the limits as it goes.
-func (d *defined) guessBelow(board Position) float64 {
-	options := d.boards(board)
+func guessBelow(game Game, board Position) float64 {
+	options, _ := game.boards(board)
 	reached := Bounds{len(board), board.largest(), board.Counters()}
 	for _, to := range options {
 		reached = reached.Holding(to)
@@ -58,7 +56,7 @@ func (d *defined) guessBelow(board Position) float64 {
 	case reached.Heaps == len(board) && reached.MaxHeap == board.largest():
 		return Part{Nim(), board}.countBelow()
 	case reached.Heaps > len(board): // Heaps may go on splitting.
-		reached.Heaps = d.Heaps
+		reached.Heaps = game.definition().Heaps
 	}
 	reached.MaxHeap = 0
 	tight := reached.Tight()

@@ -43,11 +43,7 @@ func (p Problem) Estimate() (_ Estimate, err error) {
 	for heaps := range b.Heaps {
 		e.MeanHeaps += 1 - c.positions(heaps)/e.Positions
 	}
-	if d, ok := p.Game.(*defined); ok {
-		e.estimateDefined(d, p)
-	} else {
-		e.Moves = countMoves(p.Game, b)
-	}
+	p.Game.estimateMoves(&e, p)
 	e.Kept = e.Positions
 	e.KeptRange = [2]float64{e.Kept, e.Kept}
 	if p.Partial {

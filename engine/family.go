@@ -19,7 +19,7 @@ func Octals(digits int) ([]Game, error) {
 	}
 	var games []Game
 	for code := 1; code < 1<<(3*digits); code++ {
-		games = append(games, octal("0"+strings.TrimRight(fmt.Sprintf("%0*o", digits, code), "0")))
+		games = append(games, newOctal("0"+strings.TrimRight(fmt.Sprintf("%0*o", digits, code), "0")))
 	}
 	return games, nil
 }

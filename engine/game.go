@@ -20,7 +20,39 @@ type Game interface {
 	leaves(heap int, leave func(a, b int))
 	// laws returns what is true of the game at every size.
 	laws() Laws
+
+	// The rest is alike in all the games of this package, which take it from builtIn.
+
+	// definition returns what [Define] made the game of, or else the zero Definition.
+	definition() Definition
+	// isRegular reports whether the moves follow a pattern that this package knows. Splits is then exact, and a
+	// large heap can be judged by a small one. The moves of any other game are known only by asking for them.
+	isRegular() bool
+	// boards lists what one move can leave of a whole board, smallest first, and reports whether the game is
+	// given so. If it is not, the moves of a board are those of its heaps.
+	boards(from Position) (boards []Position, whole bool)
+	// moveCost returns what one move of a single heap counts in an effort, and the bytes in which it is kept.
+	moveCost() (steps int, bytes float64)
+	// estimateMoves fills in the moves of a problem of this game, and what it costs to get them.
+	estimateMoves(e *Estimate, p Problem)
+	// checkWithin panics with a [BoundsError] in a [DefinitionError] if a move leaves the bounds.
+	checkWithin(b Bounds, from, to Position)
 }
+
+// builtIn has the methods that the games of this package share.
+type builtIn struct{}
+
+func (builtIn) definition() Definition               { return Definition{} }
+func (builtIn) isRegular() bool                      { return true }
+func (builtIn) boards(Position) ([]Position, bool)   { return nil, false }
+func (builtIn) moveCost() (int, float64)             { return 1, 0 }
+func (builtIn) estimateMoves(e *Estimate, p Problem) { e.Moves = countMoves(p.Game, p.Bounds.Tight()) }
+
+// checkWithin has nothing to do, since [Problem.Check] accepts only bounds that a regular game cannot leave.
+func (builtIn) checkWithin(Bounds, Position, Position) {}
+
+// surelySplits reports whether some move is known to leave two heaps of one.
+func surelySplits(game Game) bool { return game.isRegular() && game.Splits() }
 
 // Describe says in a sentence what a move of the game is.
 func Describe(game Game) string {

@@ -2,7 +2,7 @@ package engine
 
 // In half, a move takes from one counter up to half of a heap, rounded down.
 // A heap of one is dead: it is not empty, yet it has no move.
-type half struct{}
+type half struct{ builtIn }
 
 func parseHalf(text string) (Game, error) {
 	if text != "half" {

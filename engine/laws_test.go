@@ -35,7 +35,7 @@ func TestLawsHoldUnderEveryRule(t *testing.T) {
 	}
 	rules, _ := Rules(names...)
 	octals, _ := Octals(3)
-	games := []Game{Nim(), half{}, octal("4333"), octal("47"), newSubtraction([]int{2, 3})}
+	games := []Game{Nim(), half{}, newOctal("4333"), newOctal("47"), newSubtraction([]int{2, 3})}
 	for r := rand.New(rand.NewPCG(41, 42)); len(games) < 12; {
 		games = append(games, octals[r.IntN(len(octals))])
 	}

@@ -22,8 +22,9 @@ type ruleLines struct {
 	words int // in a bitset
 	bits  []uint64
 	// How many leading words of each bitset hold no zero. Without this, a mex would grow with the heaps.
-	full    []int32
-	passing [][2]int32 // the line and the word of each value that is to be forgotten
+	full []int32
+	// The line and the word of each value that was put on a scratch line, which forget empties for its next use.
+	scratch [][2]int32
 }
 
 func newRuleLines(lines, words int) ruleLines {
@@ -39,12 +40,12 @@ func newLineSets(steps []step, lines, words int) *lineSets {
 }
 
 // solve finds the values of the next position on those lines, and adds them as [ruleLines.add] does.
-func (l *lineSets) solve(lines []int, passing int, nonempty bool) {
+func (l *lineSets) solve(lines []int, scratch int, nonempty bool) {
 	for _, step := range l.steps {
 		l.values[step.self] = l.seen[step.afterMove].mex(lines, step.passValue(l.values, nonempty, nonempty))
 	}
 	for rule, value := range l.values {
-		l.seen[rule].add(lines, passing, value)
+		l.seen[rule].add(lines, scratch, value)
 	}
 }
 
@@ -79,11 +80,12 @@ func (r *ruleLines) mex(lines []int, pass int) int {
 	}
 }
 
-// add puts a value on the lines. So many of them, from the first, are emptied again by forget.
-func (r *ruleLines) add(lines []int, passing, value int) {
+// add puts a value on each of the lines. The list starts with that many scratch lines: bitsets that stand for one
+// line now and for another later. What is put on those is noted, so that forget can clear just those words.
+func (r *ruleLines) add(lines []int, scratch, value int) {
 	for i, line := range lines {
-		if i < passing {
-			r.passing = append(r.passing, [2]int32{int32(line), int32(value >> 6)})
+		if i < scratch {
+			r.scratch = append(r.scratch, [2]int32{int32(line), int32(value >> 6)})
 		}
 		own := r.bits[line*r.words:]
 		own[value>>6] |= 1 << (value & 63)
@@ -93,11 +95,12 @@ func (r *ruleLines) add(lines []int, passing, value int) {
 	}
 }
 
+// forget empties the scratch lines.
 func (r *ruleLines) forget() {
-	for _, at := range r.passing {
+	for _, at := range r.scratch {
 		r.bits[int(at[0])*r.words+int(at[1])], r.full[at[0]] = 0, 0
 	}
-	r.passing = r.passing[:0]
+	r.scratch = r.scratch[:0]
 }
 
 // lines solves Nim within bounds. Smallest first visits each line in rising order.

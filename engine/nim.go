@@ -3,7 +3,7 @@ package engine
 // Nim is the game in which a move takes any number of counters from one heap.
 func Nim() Game { return nim{} }
 
-type nim struct{}
+type nim struct{ builtIn }
 
 func parseNim(text string) (Game, error) {
 	if text != "nim" {

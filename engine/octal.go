@@ -15,7 +15,12 @@ import (
 
 // An octal game is its code without the point or trailing zeros. Digit k says
 // what taking k counters from a heap may leave, as a sum of these bits.
-type octal string
+type octal struct {
+	builtIn
+	code string
+}
+
+func newOctal(code string) octal { return octal{code: code} }
 
 const (
 	leavesNothing = 1 << iota
@@ -24,7 +29,9 @@ const (
 )
 
 var (
-	namedOctals = map[string]octal{"kayles": "077", "dawsons-kayles": "007", "dawsons-chess": "0137"}
+	namedOctals = map[string]octal{
+		"kayles": newOctal("077"), "dawsons-kayles": newOctal("007"), "dawsons-chess": newOctal("0137"),
+	}
 	octalSyntax = regexp.MustCompile(`^(?:octal ?:? ?)?(\d?)[.·](\d*)$`)
 )
 
@@ -51,7 +58,7 @@ func parseOctal(text string) (Game, error) {
 	if code == "0" {
 		return nil, errors.New("the code allows no move")
 	}
-	return octal(code), nil
+	return newOctal(code), nil
 }
 
 func (o octal) String() string {
@@ -60,10 +67,10 @@ func (o octal) String() string {
 			return name
 		}
 	}
-	return fmt.Sprintf("octal:%c.%s", o[0], cmp.Or(string(o[1:]), "0"))
+	return fmt.Sprintf("octal:%c.%s", o.code[0], cmp.Or(o.code[1:], "0"))
 }
 
-func (o octal) Splits() bool { return strings.ContainsAny(string(o), "4567") }
+func (o octal) Splits() bool { return strings.ContainsAny(o.code, "4567") }
 
 // move speaks once of all the amounts that have the same digit.
 func (o octal) move() string {
@@ -73,39 +80,39 @@ func (o octal) move() string {
 		7: ", and may split the rest in two",
 	}
 	var moves []string
-	if o[0] == '4' {
+	if o.code[0] == '4' {
 		moves = append(moves, "splits a heap in two")
 	}
-	for take := 1; take < len(o); take++ {
+	for take := 1; take < len(o.code); take++ {
 		var amounts []string
-		for same := take; same < len(o); same++ {
-			if o[same] == o[take] {
+		for same := take; same < len(o.code); same++ {
+			if o.code[same] == o.code[take] {
 				amounts = append(amounts, strconv.Itoa(same))
 			}
 		}
-		if o[take] == '0' || strings.IndexByte(string(o[1:]), o[take])+1 < take {
+		if o.code[take] == '0' || strings.IndexByte(o.code[1:], o.code[take])+1 < take {
 			continue
 		}
 		counters := words.List(amounts, "or") + " counters"
 		if counters == "1 counters" {
 			counters = "1 counter"
 		}
-		moves = append(moves, "takes "+counters+" from a heap"+conditions[o[take]-'0'])
+		moves = append(moves, "takes "+counters+" from a heap"+conditions[o.code[take]-'0'])
 	}
 	return strings.Join(moves, "; or ")
 }
 
 func (o octal) laws() Laws {
-	laws := Laws{Bounded: true, MostTaken: len(o) - 1, FewMoves: !o.Splits(), PlayLength: 1}
-	if o[0] == '4' { // A split may then take nothing, but there are never more heaps than counters.
+	laws := Laws{Bounded: true, MostTaken: len(o.code) - 1, FewMoves: !o.Splits(), PlayLength: 1}
+	if o.code[0] == '4' { // A split may then take nothing, but there are never more heaps than counters.
 		laws.PlayLength = 2
 	}
 	return laws
 }
 
 func (o octal) leaves(heap int, leave func(a, b int)) {
-	for take := range min(len(o), heap+1) {
-		digit, rest := o[take]-'0', heap-take
+	for take := range min(len(o.code), heap+1) {
+		digit, rest := o.code[take]-'0', heap-take
 		if (rest == 0 && digit&leavesNothing != 0) || (rest > 0 && digit&leavesOneHeap != 0) {
 			leave(rest, 0)
 		}

@@ -17,8 +17,8 @@ func newSingleHeaps(game Game, rule string) *singleHeaps {
 
 func (h *singleHeaps) growTo(a *allowance, largest int) {
 	// A definition may turn out to split no heap, so its values with the pass are grown in case.
-	_, isDefined := h.game.(*defined)
-	withPass, weight := h.legal != Never && (isDefined || !h.game.Splits()), moveSteps(h.game)
+	withPass := h.legal != Never && !surelySplits(h.game)
+	weight, _ := h.game.moveCost()
 	for heap := len(h.plain); heap <= largest && !a.spent(); heap++ {
 		moves := 0
 		h.game.leaves(heap, func(x, y int) {

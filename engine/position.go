@@ -86,8 +86,8 @@ func (p Position) hasMove(game Game) (found bool) {
 //
 // For a game from [Define] it may panic with a [DefinitionError], which [Position.TryMoves] returns instead.
 func (p Position) Moves(game Game, visit func(Position)) {
-	if d, ok := game.(*defined); ok && d.Moves != nil {
-		for _, to := range d.boards(p) {
+	if boards, whole := game.boards(p); whole {
+		for _, to := range boards {
 			visit(to)
 		}
 		return

@@ -26,13 +26,12 @@ func (p Problem) Check() error {
 		return err
 	}
 	b, tight := p.Bounds, p.Bounds.Tight()
-	_, isDefined := p.Game.(*defined) // Its moves are held to the bounds as they are made.
 	switch {
 	case p.Game == nil || len(p.Rules) == 0:
 		return errors.New("a problem needs a game and a rule")
 	case min(b.Heaps, b.MaxHeap, b.MaxCounters, p.MaxValue) < 0:
 		return errors.New("a bound cannot be negative")
-	case !isDefined && p.Game.Splits() && (b.Heaps > 0 || b.MaxCounters == 0):
+	case surelySplits(p.Game) && (b.Heaps > 0 || b.MaxCounters == 0): // Other moves are checked as they are made.
 		return fmt.Errorf("%s splits heaps, so bounds on their number are not closed under its moves: bound it by max-counters instead", p.Game)
 	case b.MaxCounters == 0 && (b.Heaps == 0 || b.MaxHeap == 0):
 		return errors.New("the bounds need max-counters, or both heaps and max-heap")

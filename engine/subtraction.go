@@ -13,21 +13,23 @@ import (
 )
 
 // In a subtraction game, a move takes one of a fixed set of amounts.
-// They are ascending and distinct, and packed four bytes each into a string,
-// since games must compare with ==.
-type subtraction string
+type subtraction struct {
+	builtIn
+	// The amounts are ascending and distinct, and take four bytes each of a string, since games must compare with ==.
+	packed string
+}
 
 func newSubtraction(amounts []int) subtraction {
 	var packed []byte
 	for _, amount := range slices.Compact(slices.Sorted(slices.Values(amounts))) {
 		packed = binary.LittleEndian.AppendUint32(packed, uint32(amount))
 	}
-	return subtraction(packed)
+	return subtraction{packed: string(packed)}
 }
 
 func (s subtraction) amounts(yield func(int) bool) {
-	for ; s != ""; s = s[4:] {
-		if !yield(int(binary.LittleEndian.Uint32([]byte(s[:4])))) {
+	for rest := s.packed; rest != ""; rest = rest[4:] {
+		if !yield(int(binary.LittleEndian.Uint32([]byte(rest[:4])))) {
 			return
 		}
 	}
@@ -73,7 +75,7 @@ func (s subtraction) move() string {
 }
 
 func (s subtraction) laws() Laws {
-	last := int(binary.LittleEndian.Uint32([]byte(s[len(s)-4:])))
+	last := int(binary.LittleEndian.Uint32([]byte(s.packed[len(s.packed)-4:])))
 	return Laws{Bounded: true, MostTaken: last, FewMoves: true, PlayLength: 1}
 }
 

@@ -13,7 +13,6 @@ func (s *solver) walk() error {
 	if err != nil {
 		return err
 	}
-	definition, _ := s.Game.(*defined)
 	x, width := newIndex(s.tight), len(s.steps)
 	table := make([]int32, len(x)*width)
 	values := make([]int, width)
@@ -23,9 +22,7 @@ func (s *solver) walk() error {
 	solve := func(p Position) bool {
 		options = options[:0]
 		p.Moves(s.Game, func(next Position) {
-			if definition != nil {
-				definition.checkWithin(s.Bounds, p, next)
-			}
+			s.Game.checkWithin(s.Bounds, p, next)
 			options = append(options, x.of(next))
 		})
 		seen.mexOfRows(values, s.steps, table, options, len(p) > 0)
