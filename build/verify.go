@@ -106,9 +106,9 @@ func (r *Report) check(ctx context.Context, checked checkedFile, path string) er
 	if err != nil {
 		return err
 	}
-	bytes, kind := float64(info.Size()), kinds[f.About.Kind()]
+	bytes, verifier := float64(info.Size()), verifiers[f.About.Kind()]
 	checked.bytes = bytes
-	if need, free := 2*min(bytes, verifyCacheKiB<<10)+kind.held*bytes, machine.FreeMemory(); need > free {
+	if need, free := 2*min(bytes, verifyCacheKiB<<10)+verifier.held*bytes, machine.FreeMemory(); need > free {
 		return hint.With(fmt.Errorf("that takes about %s of memory, and %s is free", size(need), size(free)), moreMemory)
 	}
 
@@ -123,7 +123,7 @@ func (r *Report) check(ctx context.Context, checked checkedFile, path string) er
 		checking.Wait()
 	}()
 
-	c, err := kind.claimed(ctx, checked)
+	c, err := verifier.claimed(ctx, checked)
 	if err != nil {
 		return r.add(err)
 	}

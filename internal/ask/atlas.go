@@ -107,7 +107,7 @@ func (a atlas) turns(ctx context.Context, from engine.Position, rule engine.Rule
 	return analysis.Turns(rule)
 }
 
-func (a atlas) figure(ctx context.Context, picture plot.Kind, request plot.Request) (*plot.Figure, error) {
+func (a atlas) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.Name != "sequence" {
 		return nil, needsDataset("the "+picture.Name+" plot", a.about)
 	}

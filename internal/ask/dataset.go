@@ -156,7 +156,7 @@ func (d dataset) turns(ctx context.Context, from engine.Position, rule engine.Ru
 	return turns, nil
 }
 
-func (d dataset) figure(ctx context.Context, picture plot.Kind, request plot.Request) (*plot.Figure, error) {
+func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.IsOfSheet(request) {
 		return nil, needsSheets(d.about)
 	}

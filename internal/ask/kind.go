@@ -40,7 +40,7 @@ type Kind interface {
 	// turns lists the legal turns from a position, smallest first.
 	turns(ctx context.Context, from engine.Position, rule engine.Rule, game string) ([]engine.Turn, error)
 	// figure gathers a picture.
-	figure(ctx context.Context, picture plot.Kind, request plot.Request) (*plot.Figure, error)
+	figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error)
 	// remake gives the command that makes the same file under another name.
 	remake(ctx context.Context) hint.Hint
 	// propose gives the commands that make a file of this kind and meet the request

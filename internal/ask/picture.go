@@ -9,7 +9,7 @@ import (
 )
 
 // Figure gathers a picture. A hint repeats it with the command again.
-func (f *File) Figure(ctx context.Context, picture plot.Kind, asked plot.Request, again hint.Command) (*plot.Figure, error) {
+func (f *File) Figure(ctx context.Context, picture plot.Picture, asked plot.Request, again hint.Command) (*plot.Figure, error) {
 	typed := asked.Game
 	asked.Game, _ = script.Name(typed) // A blank one stays blank, and the front end has checked any other.
 	var figure *plot.Figure

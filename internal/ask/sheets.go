@@ -115,7 +115,7 @@ func (s sheets) turns(ctx context.Context, from engine.Position, rule engine.Rul
 	return analysis.Turns(rule)
 }
 
-func (s sheets) figure(ctx context.Context, picture plot.Kind, request plot.Request) (*plot.Figure, error) {
+func (s sheets) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.Name != "sequence" || request.Game != "" && request.Game != engine.Nim().String() {
 		return nil, fmt.Errorf("%w, which has only the sequence plot of nim", needsDataset("this "+picture.Name+" plot", s.about))
 	}

@@ -25,7 +25,7 @@ type request struct {
 
 	// It is a shipped query, or a picture, or else something that any dataset would serve.
 	question *Question
-	picture  plot.Kind
+	picture  plot.Picture
 	drawn    plot.Request
 
 	// The planner fills these in.

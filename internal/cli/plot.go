@@ -24,7 +24,7 @@ type plotCommand struct {
 
 func (*plotCommand) manual() manual {
 	about := "Kinds:\n"
-	for _, kind := range plot.Kinds() {
+	for _, kind := range plot.Pictures() {
 		about += fmt.Sprintf("  %-9s %s\n", kind.Name, kind.Description)
 	}
 	return manual{name: "plot", arguments: "KIND --out FILE [flags]", summary: "Draw a picture, as PNG, SVG or PDF", most: 1, about: about + `

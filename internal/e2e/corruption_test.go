@@ -87,7 +87,7 @@ func readers(t *testing.T, r *rand.Rand, source, out string) [][]string {
 	}
 	picture := "sequence"
 	if _, isDataset := about.(schema.Meta); isDataset {
-		picture = plot.Kinds()[r.IntN(len(plot.Kinds()))].Name
+		picture = plot.Pictures()[r.IntN(len(plot.Pictures()))].Name
 	}
 	return [][]string{
 		query, {"info"}, {"games"}, {"sql", ".schema\nSELECT * FROM dataset"}, {"datasette"},

@@ -44,7 +44,7 @@ func everyAnswer(t *testing.T, dir string) []string {
 		"export -d nimpass.db -f csv", "report --force --out x.html && cat x.html",
 		"plot sequence --fixed 2 --force --out x.svg && cat x.svg",
 	}
-	for _, picture := range plot.Kinds() {
+	for _, picture := range plot.Pictures() {
 		lines = append(lines, "plot "+picture.Name+" --force --out x.svg && cat x.svg")
 	}
 	for _, q := range queries.For(kit.OpenFile(t, filepath.Join(dir, "nimpass.db")).About) {

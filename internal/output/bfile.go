@@ -51,7 +51,7 @@ func termColumns(columns []string) []int {
 	return nil
 }
 
-func (c Cell) isInteger() bool { return c.kind == number && !strings.ContainsAny(c.Text, ".e") }
+func (c Cell) isInteger() bool { return c.holds == number && !strings.ContainsAny(c.Text, ".e") }
 
 // IsTerm reports whether a b-file can hold the row.
 func IsTerm(columns []string, row []Cell) bool {
@@ -77,7 +77,7 @@ func terms(rows Rows) (Rows, error) {
 		for i, column := range at {
 			term[i] = row[column]
 			if !term[i].isInteger() {
-				shown := cmp.Or(map[kind]string{null: "NULL"}[term[i].kind], strconv.Quote(term[i].Text))
+				shown := cmp.Or(map[cellType]string{null: "NULL"}[term[i].holds], strconv.Quote(term[i].Text))
 				return nil, fmt.Errorf("a b-file takes only integers, and row %d has %s as %s",
 					n, shown, rows.Columns[column])
 			}

@@ -10,18 +10,18 @@ import (
 	"unicode/utf8"
 )
 
-type kind int
+type cellType int
 
 const (
-	null kind = iota
+	null cellType = iota
 	number
 	text
 )
 
 // A Cell is one SQL value, already spelt out. The zero Cell is NULL.
 type Cell struct {
-	kind kind
-	Text string // blank for NULL
+	holds cellType
+	Text  string // blank for NULL
 }
 
 // Text returns a cell of text.
@@ -31,7 +31,7 @@ func Text(s string) Cell { return Cell{text, s} }
 func Number(n int) Cell { return Cell{number, strconv.Itoa(n)} }
 
 // IsNumber reports whether the cell is an integer or a real.
-func (c Cell) IsNumber() bool { return c.kind == number }
+func (c Cell) IsNumber() bool { return c.holds == number }
 
 // Scan implements sql.Scanner.
 func (c *Cell) Scan(value any) error {

@@ -45,7 +45,7 @@ func (e *csvRows) row(cells []Cell) {
 	}
 	e.fields = e.fields[:0]
 	for _, c := range cells {
-		if c.kind == text {
+		if c.holds == text {
 			c.Text = defuse(c.Text)
 		}
 		if e.terminal {

@@ -41,7 +41,7 @@ func (e *jsonRows) row(cells []Cell) {
 			e.w.WriteByte(',')
 		}
 		e.w.WriteString(e.keys[i])
-		switch c.kind {
+		switch c.holds {
 		case null:
 			e.w.WriteString("null")
 		case number:

@@ -8,7 +8,7 @@ import (
 // alignments gives one mark a column: right where the first row has a number.
 func alignments(columns []string, first []Cell, left, right string) (marks string) {
 	for i := range columns {
-		if first != nil && first[i].kind == number {
+		if first != nil && first[i].holds == number {
 			marks += right
 		} else {
 			marks += left

@@ -173,7 +173,7 @@ func joined(w *bufio.Writer, cells []Cell, start, between, end string, escape fu
 		if i > 0 {
 			w.WriteString(between)
 		}
-		if c.kind == text {
+		if c.holds == text {
 			w.WriteString(escape(c.Text))
 		} else {
 			w.WriteString(c.Text)

@@ -29,7 +29,7 @@ func (l *labels) add(c Cell) {
 
 // ordered has numbers rising. Any other labels stay as they came.
 func (l *labels) ordered() []Cell {
-	if slices.ContainsFunc(l.cells, func(c Cell) bool { return c.kind != number }) {
+	if slices.ContainsFunc(l.cells, func(c Cell) bool { return c.holds != number }) {
 		return l.cells
 	}
 	return slices.SortedStableFunc(slices.Values(l.cells), func(a, b Cell) int {
@@ -60,7 +60,7 @@ func pivot(rows Rows) (Rows, error) {
 			break
 		}
 		for i, side := range sides {
-			if row[i].kind == null {
+			if row[i].holds == null {
 				return rows, fmt.Errorf("a grid has no place for a row whose %s is NULL", names[i])
 			}
 			side.add(row[i])

@@ -40,12 +40,12 @@ func (t *textTable) begin(columns []string, header, _ []Cell) {
 
 func (t *textTable) row(cells []Cell) {
 	for i, c := range cells {
-		if c.kind == text {
+		if c.holds == text {
 			cells[i].Text = Safe(c.Text)
 		}
 		t.widths[i] = max(t.widths[i], width(cells[i].Text))
 		t.size += len(c.Text) + 32
-		t.numeric[i] = t.numeric[i] || t.held != nil && c.kind == number
+		t.numeric[i] = t.numeric[i] || t.held != nil && c.holds == number
 	}
 	if t.held == nil {
 		t.write(cells)

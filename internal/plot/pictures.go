@@ -17,8 +17,8 @@ import (
 	"nimpass/schema"
 )
 
-// A Kind is a picture that can be drawn.
-type Kind struct {
+// A Picture is one of those that can be drawn.
+type Picture struct {
 	Name, Description string
 	TakesFixed        bool
 
@@ -29,9 +29,9 @@ type Kind struct {
 	figure func(*source) (*Figure, error)
 }
 
-// Kinds lists the pictures.
-func Kinds() []Kind {
-	return []Kind{
+// Pictures lists the pictures.
+func Pictures() []Picture {
+	return []Picture{
 		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure},
 		{"values", "a heat map of value over two heaps, beside any fixed ones", true, "groups", 2, valuesFigure},
 		{"losses", "the losses over three heaps, the third as colour, beside any fixed ones",
@@ -42,19 +42,19 @@ func Kinds() []Kind {
 	}
 }
 
-// Find returns the kind of that name.
-func Find(name string) (Kind, error) {
+// Find returns the picture of that name.
+func Find(name string) (Picture, error) {
 	var names []string
-	for _, kind := range Kinds() {
-		if kind.Name == strings.ToLower(name) {
-			return kind, nil
+	for _, picture := range Pictures() {
+		if picture.Name == strings.ToLower(name) {
+			return picture, nil
 		}
-		names = append(names, kind.Name)
+		names = append(names, picture.Name)
 	}
 	if name == "" {
-		return Kind{}, fmt.Errorf("plot needs a kind: %s", strings.Join(names, ", "))
+		return Picture{}, fmt.Errorf("plot needs a kind: %s", strings.Join(names, ", "))
 	}
-	return Kind{}, hint.With(fmt.Errorf("unknown kind of plot %q%s", name, hint.Nearest(name, names)),
+	return Picture{}, hint.With(fmt.Errorf("unknown kind of plot %q%s", name, hint.Nearest(name, names)),
 		hint.Advice("%s", strings.Join(names, ", ")))
 }
 
@@ -78,46 +78,46 @@ type source struct {
 }
 
 // query returns the shipped query that needs the same rows of a dataset, under the picture's name.
-func (k Kind) query() queries.Query {
-	q, _ := queries.FindFor(schema.Meta{}, k.needs)
-	q.Name = "the " + k.Name + " plot"
+func (p Picture) query() queries.Query {
+	q, _ := queries.FindFor(schema.Meta{}, p.needs)
+	q.Name = "the " + p.Name + " plot"
 	return q
 }
 
 // IsOfSheet reports whether the picture is that of a sheet, which only a file of sheets can give.
-func (k Kind) IsOfSheet(request Request) bool {
-	return k.Name == "sequence" && request.Fixed != nil && len(*request.Fixed) > 0
+func (p Picture) IsOfSheet(request Request) bool {
+	return p.Name == "sequence" && request.Fixed != nil && len(*request.Fixed) > 0
 }
 
 // room returns the least board that the bounds must hold.
-func (k Kind) room(request Request) engine.Position {
-	board := slices.Repeat(engine.Position{1}, k.free)
-	if k.TakesFixed && request.Fixed != nil {
+func (p Picture) room(request Request) engine.Position {
+	board := slices.Repeat(engine.Position{1}, p.free)
+	if p.TakesFixed && request.Fixed != nil {
 		return append(board, *request.Fixed...)
 	}
 	return board
 }
 
 // Datasets is [queries.Query.Datasets] for a picture.
-func (k Kind) Datasets(base schema.Spec, request Request) ([]schema.Spec, error) {
-	return k.query().Datasets(base.Holding(k.room(request)), map[string]string{"rule": request.Rule})
+func (p Picture) Datasets(base schema.Spec, request Request) ([]schema.Spec, error) {
+	return p.query().Datasets(base.Holding(p.room(request)), map[string]string{"rule": request.Rule})
 }
 
 // OfDataset gathers the picture's data from a dataset, or says why that cannot give it.
-func (k Kind) OfDataset(ctx context.Context, file *schema.File, m schema.Meta, request Request) (*Figure, error) {
+func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta, request Request) (*Figure, error) {
 	if request.Game != "" && request.Game != m.Game {
 		return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("this dataset is of %s, not of %s",
 			m.Game, request.Game)}
 	}
-	prepared, err := k.query().Prepare(ctx, file, map[string]string{"rule": request.Rule})
+	prepared, err := p.query().Prepare(ctx, file, map[string]string{"rule": request.Rule})
 	if err != nil {
 		return nil, err
 	}
-	if board := k.room(request); !m.Limits().Holds(board) {
-		reason := fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", k.Name, board, m.Bounds())
+	if board := p.room(request); !m.Limits().Holds(board) {
+		reason := fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", p.Name, board, m.Bounds())
 		return nil, &queries.UnanswerableError{Reason: reason}
 	}
-	f, err := k.figure(&source{file, m, request, ctx, prepared.Args()["rule"]})
+	f, err := p.figure(&source{file, m, request, ctx, prepared.Args()["rule"]})
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"nimpass/schema"
 )
 
-// A kind is what [Verify] must know of one kind of file.
-type kind struct {
+// A verifier is what [Verify] must know of one kind of file.
+type verifier struct {
 	// held is the bytes of memory that claimed takes for each byte of the file.
 	held float64
 	// claimed returns what the file should hold, going by what it says of itself.
@@ -25,12 +25,12 @@ type checkedFile struct {
 	runScript func(line string)
 }
 
-var kinds = make(map[schema.Kind]kind)
+var verifiers = make(map[schema.Kind]verifier)
 
 // register is called by the source file of each kind.
 func register[D schema.Description](held float64, claimed func(context.Context, checkedFile, D) (contents, error)) {
 	var blank D
-	kinds[blank.Kind()] = kind{held, func(ctx context.Context, f checkedFile) (contents, error) {
+	verifiers[blank.Kind()] = verifier{held, func(ctx context.Context, f checkedFile) (contents, error) {
 		return claimed(ctx, f, f.About.(D))
 	}}
 }
