@@ -80,16 +80,21 @@ const stepsPerEffort = 1 << 30
 
 // Chart searches a game within the budget. The same arguments give the same
 // chart on any machine. It is a claim until [Chart.Prove] has passed it.
-func (b Budget) Chart(ctx context.Context, game Game, rule string) (_ Chart, err error) {
+func (b Budget) Chart(ctx context.Context, game Game, rule string) (Chart, error) {
+	return b.chart(ctx, game, rule, int64(b.Effort)*stepsPerEffort)
+}
+
+// Preview is [Budget.Chart] with the steps of a fraction of a second. The chart reaches at least as far.
+func (b Budget) Preview(ctx context.Context, game Game, rule string) (Chart, error) {
+	return b.chart(ctx, game, rule, quickSteps)
+}
+
+// chart gives the classes that many steps, and the single heaps as many again.
+func (b Budget) chart(ctx context.Context, game Game, rule string, steps int64) (_ Chart, err error) {
 	defer catch(&err)
 	if err := cmp.Or(b.Check(rule), CheckSum(game, "an atlas")); err != nil {
 		return Chart{}, err
 	}
-	return b.chart(ctx, game, rule, int64(b.Effort)*stepsPerEffort)
-}
-
-// chart gives the classes that many steps, and the single heaps as many again.
-func (b Budget) chart(ctx context.Context, game Game, rule string, steps int64) (Chart, error) {
 	c, heaps := Chart{Game: game, Rule: rule, Stopped: AtMaxClasses}, newSingleHeaps(game, rule)
 	if b.MaxClasses > 0 {
 		c.findClasses(&allowance{ctx: ctx, steps: steps}, heaps, b)

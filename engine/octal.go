@@ -67,7 +67,15 @@ func (o octal) String() string {
 			return name
 		}
 	}
-	return fmt.Sprintf("octal:%c.%s", o.code[0], cmp.Or(o.code[1:], "0"))
+	return "octal:" + OctalCode(o)
+}
+
+// OctalCode returns the code of an octal game, such as 0.77 for Kayles, and nothing for any other game.
+func OctalCode(game Game) string {
+	if o, ok := game.(octal); ok {
+		return o.code[:1] + "." + cmp.Or(o.code[1:], "0")
+	}
+	return ""
 }
 
 func (o octal) Splits() bool { return strings.ContainsAny(o.code, "4567") }

@@ -14,17 +14,31 @@ import (
 	"nimpass/schema"
 )
 
-func init() { register(func(a schema.Atlas) kind { return atlas{a} }) }
+func init() { register(func(a schema.Atlas) answerer { return newAtlas(a) }) }
 
-type atlas struct{ schema.Atlas }
+type atlas struct {
+	schema.Atlas
+	byGame map[string][]Standing // those that have been read
+}
+
+func newAtlas(a schema.Atlas) atlas { return atlas{a, make(map[string][]Standing)} }
 
 func (atlas) folder() string      { return "atlas" }
 func (atlas) defaultRule() string { return "" }
 func (atlas) answers(Query) bool  { return true }
 
 func (a atlas) check(ctx context.Context, p *Prepared) (err error) {
-	p.Standings, err = p.need.standings(ctx, p.file, a.Atlas)
+	p.Standings, err = a.standings(ctx, p.file, p.need)
 	return err
+}
+
+func (a atlas) decides(ctx context.Context, f *schema.File, game, rule string, board engine.Position) bool {
+	all, _ := a.read(ctx, f, game)          // The question that follows tells of a failure.
+	if rule == engine.Plain && all != nil { // The plain value of a board is the XOR of those of its heaps.
+		return all[0].PlainPeriod > 0 || len(board) == 0 || slices.Max(board) <= all[0].LastPlain
+	}
+	i := slices.IndexFunc(all, func(s Standing) bool { return s.Rule == rule })
+	return i >= 0 && need{boards: []engine.Position{board}}.uncharted(all[i]) == ""
 }
 
 // A Standing is how far an atlas has come with one game under one rule.
@@ -66,14 +80,10 @@ func (e *UnchartedError) Error() string { return e.Reason }
 // Is matches [ErrUnanswerable].
 func (*UnchartedError) Is(target error) bool { return target == ErrUnanswerable }
 
-// standings refuses a question that goes beyond them.
-func (n need) standings(ctx context.Context, f *schema.File, atlas schema.Atlas) (all []Standing, err error) {
-	game, rule := n.args["game"], n.args["rule"]
-	if rule == engine.Plain && n.takesPlain {
-		rule = "" // The chart of any rule has the plain values.
-	}
-	if rule != "" && atlas.Budget.Check(rule) != nil {
-		return nil, &UnchartedError{Reason: "an atlas can have the rules restrictive and nonempty, but not " + rule}
+// read returns the standing of a game under each rule, restrictive first. A blank game stands for the first.
+func (a atlas) read(ctx context.Context, f *schema.File, game string) (all []Standing, err error) {
+	if all, known := a.byGame[game]; known {
+		return all, nil
 	}
 	err = f.Read(ctx, `
 		SELECT game, rule, coalesce(stopped, '') AS stopped, coalesce(reach, -1) AS reach,
@@ -90,6 +100,24 @@ func (n need) standings(ctx context.Context, f *schema.File, atlas schema.Atlas)
 	if i := slices.IndexFunc(all, Standing.isImpossible); i >= 0 {
 		return nil, hint.Damaged(fmt.Errorf("the periods and the reach of %.70q do not fit its stored heaps", all[i].Game))
 	}
+	a.byGame[game] = all
+	return all, nil
+}
+
+// standings returns how far the atlas has come with the game of a question, under each rule that the answer
+// rests on. If the atlas lacks the game or the rule, or has not come as far as the question goes, that is the error.
+func (a atlas) standings(ctx context.Context, f *schema.File, n need) ([]Standing, error) {
+	game, rule := n.args["game"], n.args["rule"]
+	if rule == engine.Plain && n.Declared("rules") == "plain too" {
+		rule = "" // The chart of any rule has the plain values.
+	}
+	if rule != "" && a.Budget.Check(rule) != nil {
+		return nil, &UnchartedError{Reason: "an atlas can have the rules restrictive and nonempty, but not " + rule}
+	}
+	all, err := a.read(ctx, f, game)
+	if err != nil {
+		return nil, err
+	}
 	other := schema.DefaultAtlas(game)
 	if rule != "" {
 		other.Rules = []string{rule}
@@ -97,18 +125,18 @@ func (n need) standings(ctx context.Context, f *schema.File, atlas schema.Atlas)
 	if len(all) == 0 {
 		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the game %s", game), other}
 	}
-	if rule != "" && !slices.Contains(atlas.Rules, rule) {
-		other.Games, other.Budget = []string{all[0].Game}, atlas.Budget
+	if rule != "" && !slices.Contains(a.Rules, rule) {
+		other.Games, other.Budget = []string{all[0].Game}, a.Budget
 		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the rule %s: it has %s",
-			rule, strings.Join(atlas.Rules, ", ")), other}
+			rule, strings.Join(a.Rules, ", ")), other}
 	}
-	all = slices.DeleteFunc(all, func(s Standing) bool { return rule != "" && s.Rule != rule })
-	if !n.eachRule {
+	all = slices.DeleteFunc(slices.Clone(all), func(s Standing) bool { return rule != "" && s.Rule != rule })
+	if n.Declared("rules") != "each" {
 		all = all[:min(1, len(all))]
 	}
 	for _, s := range all {
 		if reason := n.uncharted(s); reason != "" {
-			return nil, &UnchartedError{reason, n.further(s, atlas.Budget)}
+			return nil, &UnchartedError{reason, n.further(s, a.Budget)}
 		}
 	}
 	return all, nil
@@ -138,8 +166,9 @@ func (n need) uncharted(s Standing) string {
 		return fmt.Sprintf("the single heaps of %s end at %d in this atlas, and no period is proved", s.Game, s.LastPlain)
 	}
 	for _, board := range n.boards {
+		isKnownHeap := len(board) <= 1 && (s.Period > 0 || board.Counters() <= s.LastValue)
 		switch {
-		case s.Stopped == "", len(board) <= 1 && s.Period > 0 && !n.needsClasses:
+		case s.Stopped == "", isKnownHeap && !n.needs("classes"):
 		case s.Reach < 0:
 			return fmt.Sprintf("%s needs the classes of %s, and this atlas has none", board, s.Game)
 		case len(board) > 0 && slices.Max(board) > s.Reach:
@@ -147,7 +176,7 @@ func (n need) uncharted(s Standing) string {
 				slices.Max(board), s.Game, s.Rule, s.Reach)
 		}
 	}
-	if n.needsClasses && s.Reach < 0 {
+	if n.needs("classes") && s.Reach < 0 {
 		return fmt.Sprintf("%s needs the classes of %s, and this atlas has none", n.Name, s.Game)
 	}
 	return ""

@@ -10,6 +10,8 @@
 -- needs: values
 -- needs: sums
 -- depends: bounds
+-- gives: company
+-- empty under: rules where the nim-sum fixes the value
 -- empty: No company within these bounds tells them apart.
 
 -- The numbers in each text, and a 0. There are none unless it is heaps parted by + or spaces.

@@ -6,6 +6,9 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- depends: bounds
+-- empty under: rules where the nim-sum fixes the value
+-- empty in: games where a heap is worth its size
 -- empty: Within these bounds, no two non-empty heaps have one plain value and two values under this rule.
 
 WITH single AS (

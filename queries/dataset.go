@@ -13,13 +13,19 @@ import (
 	"nimpass/schema"
 )
 
-func init() { register(func(m schema.Meta) kind { return dataset{m} }) }
+func init() { register(func(m schema.Meta) answerer { return dataset{m} }) }
 
 type dataset struct{ schema.Meta }
 
 func (dataset) folder() string         { return "." }
 func (d dataset) defaultRule() string  { return defaultRule(d.Spec) }
 func (d dataset) answers(q Query) bool { return q.Answers(d.Meta) }
+
+// decides needs no row: a board that a partial file lacks is worth more than its limit, and so is a win.
+func (d dataset) decides(_ context.Context, _ *schema.File, game, rule string, board engine.Position) bool {
+	_, hasRule := d.Rule(rule)
+	return game == d.Game && hasRule && (!d.Partial || rule == d.Rules[0]) && d.Limits().Holds(board)
+}
 
 // DefaultRule returns the rule that a query uses when it is given none:
 // restrictive, or the first one asked for where that is absent.
@@ -49,7 +55,7 @@ func (*UnanswerableError) Is(target error) bool { return target == ErrUnanswerab
 
 // Answers reports whether the query has any answers in a dataset of this kind.
 func (q Query) Answers(m schema.Meta) bool {
-	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.needsSums)
+	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.needs("sums"))
 }
 
 // missingFromPartial says what a dataset lacks through being partial, or nothing.
@@ -61,7 +67,7 @@ func (n need) missingFromPartial(s schema.Spec) string {
 		return ""
 	case other >= 0:
 		return "cannot answer for " + n.rules[other]
-	case n.partial != "stored" && n.partial != s.Game:
+	case n.Declared("partial") != "stored" && n.Declared("partial") != s.Game:
 		return n.Name + " needs the others too"
 	case n.value > s.MaxValue:
 		return fmt.Sprint("none worth ", n.value)
@@ -70,16 +76,16 @@ func (n need) missingFromPartial(s schema.Spec) string {
 }
 
 // needsRows reports whether a partial file answers only for the boards that it holds.
-func (n need) needsRows() bool { return n.partial == "stored" && len(n.boards) > 0 }
+func (n need) needsRows() bool { return n.Declared("partial") == "stored" && len(n.boards) > 0 }
 
 func (d dataset) check(ctx context.Context, p *Prepared) error {
 	n, m := p.need, d.Meta
 	if err := n.checkImpartial(); err != nil {
 		return err
 	}
-	if n.needsSums && !m.IsSum() {
+	if n.needs("sums") && !m.IsSum() {
 		return hint.With(fmt.Errorf("%s cannot take %s: %w", n.Name, m.Game, engine.ErrNoSum),
-			hint.Hint{Remark: "No build would help."})
+			hint.Unreachable("no file of this game can answer it"))
 	}
 	reason, err := n.missing(ctx, p.file, m)
 	if reason == "" || err != nil {
@@ -93,9 +99,9 @@ func (d dataset) check(ctx context.Context, p *Prepared) error {
 // checkImpartial refuses to give values under a rule that has none in any file.
 func (n need) checkImpartial() error {
 	for _, name := range n.rules {
-		if rule, err := engine.ParseRule(name); err == nil && n.needsValues && !rule.HasValues {
+		if rule, err := engine.ParseRule(name); err == nil && n.needs("values") && !rule.HasValues {
 			const text = "%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial"
-			return hint.With(fmt.Errorf(text, n.Name, name), hint.Hint{Remark: "No build would help."},
+			return hint.With(fmt.Errorf(text, n.Name, name), hint.Unreachable("no file has values under that rule"),
 				hint.Advice("another rule, or a query on outcomes: losses, winning-moves or differences"))
 		}
 	}

@@ -4,6 +4,7 @@
 --
 -- argument rule_a (rule): the first rule
 -- argument rule_b (rule): the second rule
+-- depends: bounds
 -- empty: The two rules agree on every position within these bounds.
 
 SELECT a.heaps, a.value AS value_a, b.value AS value_b, a.outcome AS outcome_a, b.outcome AS outcome_b

@@ -15,8 +15,8 @@ var parameter = regexp.MustCompile(`:\w+`)
 func Extras(file schema.Description) ([]schema.Object, error) {
 	return file.Extras(func(name string) string {
 		q, _ := FindFor(file, name)
-		rule, _ := engine.ParseRule(kindOf(file).defaultRule())
-		if !kindOf(file).answers(q) || q.needsValues && !rule.HasValues {
+		rule, _ := engine.ParseRule(answererOf(file).defaultRule())
+		if !answererOf(file).answers(q) || q.needs("values") && !rule.HasValues {
 			return ""
 		}
 		_, body, _ := strings.Cut(q.SQL, "\n\n")

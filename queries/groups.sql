@@ -5,6 +5,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- depends: bounds
 
 SELECT nim_sum,
        sum(positions) AS positions,

@@ -12,6 +12,7 @@
 -- needs: values
 -- partial: stored
 -- depends: bounds
+-- gives: boards
 -- empty: No such position within these bounds.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.

@@ -5,6 +5,7 @@
 -- number at which the rows bear it out.
 --
 -- partial: stored
+-- depends: bounds
 -- empty: This file can test none of the known laws.
 
 WITH RECURSIVE file AS (

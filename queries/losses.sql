@@ -6,6 +6,8 @@
 -- option rule (rule): the pass rule
 -- option heap_count (number): only this many heaps
 -- partial: stored
+-- depends: bounds
+-- gives: boards
 -- empty: No such loss within these bounds.
 
 SELECT heaps, heap_count, counters, nim_sum

@@ -5,6 +5,7 @@
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
+-- gives: turns
 -- empty: No legal turn: the player to move has lost.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.

@@ -6,6 +6,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- depends: bounds
 
 -- Each predictor sorts the table once, and that is all the cost. So a class is one
 -- integer, and each LIMIT makes SQLite find it and the value before it sorts.

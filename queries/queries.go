@@ -30,14 +30,15 @@ type Query struct {
 	// NamesBounds is set where an answer is misleading without its bounds.
 	NamesBounds bool
 
-	asks         schema.Kind // of file; zero in a query that a program has written itself
-	needsValues  bool
-	needsClasses bool
-	needsSums    bool
-	eachRule     bool   // with no rule named, it answers for every rule of an atlas
-	takesPlain   bool   // on an atlas, plain may be named as its rule
-	partial      string // which partial files can answer: none (""), "stored" or "nim"
+	asks     schema.Kind // of file; zero in a query that a program has written itself
+	declared map[string][]string
 }
+
+// Declared returns what the header says after that key, as "values" in the line "needs: values", or nothing.
+func (q Query) Declared(key string) string { return strings.Join(q.declared[key], ", ") }
+
+// needs reports whether the header names that among its needs, of which it may have several.
+func (q Query) needs(what string) bool { return slices.Contains(q.declared["needs"], what) }
 
 // A Kind says what a parameter holds.
 type Kind string
@@ -75,7 +76,7 @@ func Find(name string) (Query, bool) { return FindFor(schema.Meta{}, name) }
 
 // Answered returns the shipped queries that have any answers in the file.
 func Answered(file schema.Description) []Query {
-	return slices.DeleteFunc(For(file), func(q Query) bool { return !kindOf(file).answers(q) })
+	return slices.DeleteFunc(For(file), func(q Query) bool { return !answererOf(file).answers(q) })
 }
 
 // FindFor returns the shipped query of that name for that kind of file.
@@ -101,7 +102,7 @@ var shipped = sync.OnceValue(func() map[schema.Kind][]Query {
 })
 
 func load(about schema.Description) ([]Query, error) {
-	names, err := fs.Glob(files, path.Join(kindOf(about).folder(), "*.sql"))
+	names, err := fs.Glob(files, path.Join(answererOf(about).folder(), "*.sql"))
 	if err != nil {
 		return nil, err
 	}
@@ -123,6 +124,13 @@ func load(about schema.Description) ([]Query, error) {
 
 var paramLine = regexp.MustCompile(`^(argument|option) (\w+) \((number|value|position|rule|game)\): (.+)$`)
 
+// declaration matches the other lines of a header. docs/architecture.md says what each means.
+var declaration = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	`needs: (?:values|sums|classes)`, `rules: (?:each|plain too)`, `partial: (?:stored|nim)`, `depends: bounds`,
+	`gives: (?:value|turns|winning turns|missing heap|boards|company|periods|sequence)`, `holds: .+`, `empty: .+`,
+	`empty under: rules where the nim-sum fixes the value`, `empty in: games where a heap is worth its size`,
+}, "|") + `)$`)
+
 // parse reads the header of a query: the comment before its first blank line.
 // That has three paragraphs: the description, the help and the declarations.
 func parse(name, text string) (Query, error) {
@@ -132,32 +140,20 @@ func parse(name, text string) (Query, error) {
 		return Query{}, fmt.Errorf("the header has %d paragraphs, not a description, help and declarations",
 			len(paragraphs))
 	}
-	q := Query{Name: name, Description: paragraphs[0], Help: paragraphs[1], SQL: text}
+	q := Query{Name: name, Description: paragraphs[0], Help: paragraphs[1], SQL: text,
+		declared: make(map[string][]string)}
 	for line := range strings.Lines(strings.Join(paragraphs[2:], "")) {
 		line = strings.TrimSpace(line)
 		key, value, _ := strings.Cut(line, ": ")
 		switch match := paramLine.FindStringSubmatch(line); {
 		case match != nil:
 			q.Params = append(q.Params, Param{match[2], Kind(match[3]), match[1] == "argument", match[4]})
-		case line == "needs: values":
-			q.needsValues = true
-		case line == "needs: sums":
-			q.needsSums = true
-		case line == "needs: classes":
-			q.needsClasses = true
-		case line == "rules: each":
-			q.eachRule = true
-		case line == "rules: plain too":
-			q.takesPlain = true
-		case line == "depends: bounds":
-			q.NamesBounds = true
-		case line == "partial: stored", line == "partial: nim":
-			q.partial = value
-		case key == "empty":
-			q.Empty = value
+		case declaration.MatchString(line):
+			q.declared[key] = append(q.declared[key], value)
 		default:
 			return Query{}, fmt.Errorf("cannot read the declaration %q", line)
 		}
 	}
+	q.Empty, q.NamesBounds = q.Declared("empty"), q.Declared("depends") == "bounds"
 	return q, nil
 }

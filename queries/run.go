@@ -26,19 +26,19 @@ type Prepared struct {
 // question whose rows would be no full answer: on a dataset that another could
 // answer with an [UnanswerableError], and on an atlas with an [UnchartedError].
 func (q Query) Prepare(ctx context.Context, f *schema.File, args map[string]string) (*Prepared, error) {
-	return q.prepare(ctx, f, f.About, args)
+	return q.prepare(ctx, f, f.About.Kind(), answererOf(f.About), args)
 }
 
-func (q Query) prepare(ctx context.Context, f *schema.File, about schema.Description, args map[string]string) (*Prepared, error) {
-	if q.asks != (schema.Kind{}) && q.asks != about.Kind() {
-		return nil, fmt.Errorf("this %s is a query of %s, and the file is %s", q.Name, q.asks.One, about.Kind().One)
+func (q Query) prepare(ctx context.Context, f *schema.File, kind schema.Kind, a answerer, args map[string]string) (*Prepared, error) {
+	if q.asks != (schema.Kind{}) && q.asks != kind {
+		return nil, fmt.Errorf("this %s is a query of %s, and the file is %s", q.Name, q.asks.One, kind.One)
 	}
-	n, err := q.need(kindOf(about).defaultRule(), args)
+	n, err := q.need(a.defaultRule(), args)
 	if err != nil {
 		return nil, err
 	}
 	p := &Prepared{need: n, file: f}
-	if err := kindOf(about).check(ctx, p); err != nil {
+	if err := a.check(ctx, p); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -74,7 +74,7 @@ func (q Query) RunOn(ctx context.Context, f *schema.File, args map[string]string
 //
 // Deprecated: Use [Query.RunOn].
 func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]string, read func(*sqlx.Rows) error) error {
-	p, err := q.prepare(ctx, d.File, d.Meta, args)
+	p, err := q.prepare(ctx, d.File, d.Kind(), dataset{d.Meta}, args)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]strin
 //
 // Deprecated: Use [Query.Prepare].
 func (q Query) Check(ctx context.Context, d *schema.Dataset, args map[string]string) error {
-	_, err := q.prepare(ctx, d.File, d.Meta, args)
+	_, err := q.prepare(ctx, d.File, d.Kind(), dataset{d.Meta}, args)
 	return err
 }
 
@@ -98,5 +98,5 @@ func (q Query) Standings(ctx context.Context, f *schema.File, args map[string]st
 		return nil, err
 	}
 	about, _ := f.About.(schema.Atlas)
-	return n.standings(ctx, f, about)
+	return newAtlas(about).standings(ctx, f, n)
 }

@@ -4,6 +4,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- depends: bounds
 
 SELECT w.size AS heap, v.nim_sum AS plain, v.value
 -- The id of a single heap is its weight in the first slot.

@@ -10,22 +10,20 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"nimpass/engine"
+	"nimpass/internal/hint"
 	"nimpass/schema"
 )
 
-func init() { register(func(s schema.Sheets) kind { return sheets{s} }) }
+func init() { register(func(s schema.Sheets) answerer { return &sheets{Sheets: s} }) }
 
-type sheets struct{ schema.Sheets }
+type sheets struct {
+	schema.Sheets
+	stored map[string]bool // the fixed boards that have a sheet, once they are read
+}
 
 func (sheets) folder() string      { return "sheets" }
 func (sheets) defaultRule() string { return "restrictive" }
 func (sheets) answers(Query) bool  { return true }
-
-// unanswerable is a refusal with nothing but its reason.
-type unanswerable string
-
-func (e unanswerable) Error() string { return string(e) }
-func (unanswerable) Unwrap() error   { return ErrUnanswerable }
 
 // Sheet returns the fixed board whose sheet a query of sheets needs. If no file of
 // sheets can answer, there is an error.
@@ -38,8 +36,15 @@ func (q Query) Sheet(args map[string]string) (engine.Position, error) {
 }
 
 func (n need) sheet() (engine.Position, error) {
-	if rule := n.args["rule"]; rule != "restrictive" && rule != "nonempty" && (rule != engine.Plain || !n.takesPlain) {
-		return nil, unanswerable("sheets have the rule restrictive, which in Nim is also nonempty, but not " + rule)
+	if rule := n.args["rule"]; rule != "restrictive" && rule != "nonempty" && (rule != engine.Plain || n.Declared("rules") != "plain too") {
+		return nil, hint.Lackingf("sheets have the rule restrictive, which in Nim is also nonempty, but not %s", rule)
+	}
+	if n.Declared("gives") == "missing heap" && len(n.boards) > 0 { // That is the value of the board with one more heap.
+		if n.value >= 1e18 {
+			return nil, fmt.Errorf("a value of %d is too large: it must be below 10^18", n.value)
+		}
+		board := parseBoard(fmt.Sprint(n.boards[0], "+", n.value))
+		return board[:max(0, len(board)-1)], nil
 	}
 	if len(n.boards) > 0 { // Its two largest heaps may have any size.
 		return n.boards[0][:max(0, len(n.boards[0])-2)], nil
@@ -52,22 +57,37 @@ func (n need) sheet() (engine.Position, error) {
 	return fixed, nil
 }
 
-func (s sheets) check(ctx context.Context, p *Prepared) error {
+func (s *sheets) check(ctx context.Context, p *Prepared) error {
 	fixed, err := p.need.sheet()
 	if err != nil {
 		return err
 	}
-	var stored bool
-	err = p.file.Read(ctx, `SELECT 1 FROM sheets WHERE fixed = ?`, func(rows *sqlx.Rows) error {
-		stored = rows.Next()
-		return nil
-	}, fixed.String())
-	switch {
+	switch stored, err := s.has(ctx, p.file, fixed); {
 	case stored || err != nil:
 		return err
 	case s.Budget.Bounds.Holds(fixed):
-		return unanswerable(fmt.Sprintf("this needs the sheet of %s, which the effort of this file did not reach", fixed))
+		return hint.Lackingf("this needs the sheet of %s, which the effort of this file did not reach", fixed)
 	}
-	return unanswerable(fmt.Sprintf("this needs the sheet of %s, and the fixed boards of this file have %s",
-		fixed, s.Bounds()))
+	return hint.Lackingf("this needs the sheet of %s, and the fixed boards of this file have %s", fixed, s.Bounds())
+}
+
+func (s *sheets) decides(ctx context.Context, f *schema.File, game, rule string, board engine.Position) bool {
+	stored, _ := s.has(ctx, f, board[:max(0, len(board)-2)]) // The question that follows tells of a failure.
+	return stored && game == "nim" && slices.Contains([]string{engine.Plain, "restrictive", "nonempty"}, rule)
+}
+
+// has reports whether the file has the sheet of a fixed board.
+func (s *sheets) has(ctx context.Context, f *schema.File, fixed engine.Position) (bool, error) {
+	if s.stored == nil {
+		var rows []struct{ Fixed string }
+		scan := func(result *sqlx.Rows) error { return sqlx.StructScan(result, &rows) }
+		if err := f.Read(ctx, `SELECT fixed FROM sheets`, scan); err != nil {
+			return false, err
+		}
+		s.stored = make(map[string]bool)
+		for _, row := range rows {
+			s.stored[row.Fixed] = true
+		}
+	}
+	return s.stored[fixed.String()], nil
 }

@@ -5,6 +5,8 @@
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- partial: stored
+-- rules: each
+-- gives: value
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (

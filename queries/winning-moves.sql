@@ -7,6 +7,7 @@
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
 -- partial: nim
+-- gives: winning turns
 -- empty: No winning move: the player to move loses.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.

@@ -7,6 +7,8 @@
 -- option rule (rule): the pass rule
 -- option nim_sum (value): only this nim-sum
 -- needs: values
+-- depends: bounds
+-- empty under: rules where the nim-sum fixes the value
 -- empty: No such witness within these bounds.
 
 WITH a AS (

@@ -1,10 +1,13 @@
 package ask
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -15,22 +18,26 @@ import (
 	"nimpass/schema"
 )
 
-// Queries lists the shipped queries of the file's kind. The note names those that other kinds add.
+// Queries lists the shipped queries that the file's kind answers. The note names those that other kinds add.
 func (f *File) Queries(ctx context.Context) (output.Rows, hint.Note) {
 	var rows [][]output.Cell
+	var others []string
 	own := f.about(ctx)
-	for _, q := range queries.For(own) {
-		rows = append(rows, []output.Cell{output.Text(q.Name), output.Text(Arguments(q)), output.Text(q.Description)})
+	for _, name := range QueryNames() {
+		q, _ := NewQuestion(name)
+		if query := f.QueryOf(ctx, q); q.suits(own) || q.listsTurns() {
+			rows = append(rows, []output.Cell{output.Text(name), output.Text(Arguments(query)), output.Text(query.Description)})
+		} else {
+			others = append(others, name)
+		}
 	}
 	note := hint.Notef("These are for %s.", own.Kind().One)
 	for _, other := range schema.Kinds() {
-		var added []string
-		for _, q := range queries.For(other) {
-			if _, has := queries.FindFor(own, q.Name); !has {
-				added = append(added, q.Name)
-			}
-		}
-		if kind := other.Kind(); added != nil {
+		added := slices.DeleteFunc(slices.Clone(others), func(name string) bool {
+			_, has := queries.FindFor(other, name)
+			return !has
+		})
+		if kind := other.Kind(); len(added) > 0 {
 			note.Text += fmt.Sprintf("\nFor %s, which nimpass %s makes, there is also: %s.",
 				kind.One, kind.Maker, words.List(added, "and"))
 		}
@@ -46,59 +53,96 @@ func (f *File) QueryOf(ctx context.Context, q *Question) queries.Query {
 	return q.Query
 }
 
-// prepare binds the question to the file, or refuses it. It returns the question as the file takes it.
-func (f *File) prepare(ctx context.Context, q *Question) (*Question, *queries.Prepared, error) {
+// fit returns the file's query for the question, and what to give it. It refuses a query, a parameter, a game or
+// a rule that the file does not have.
+func (f *File) fit(ctx context.Context, q *Question) (queries.Query, Values, error) {
 	open, err := f.Open(ctx)
 	if err != nil {
-		return nil, nil, err
+		return queries.Query{}, nil, err
 	}
-	if _, has := queries.FindFor(open.About, q.Name); has { // Otherwise that is the cause to give.
-		q, err = f.As(open.About).fit(q)
+	query, fitted, untaken := q.on(open.About)
+	lacks := func(what string, has []string) error {
+		if Takes(query, what) || q.values[what] == "" || slices.Contains(has, q.values[what]) {
+			return nil
+		}
+		_, kind, _ := strings.Cut(open.About.Kind().One, " ")
+		return hint.Lackingf("this %s lacks the %s %s: it has %s", kind, what, q.values[what], strings.Join(has, ", "))
 	}
-	if err != nil {
-		return nil, nil, err
+	if q.suits(open.About) {
+		return query, fitted.values, cmp.Or(lacks("game", f.backend(ctx).Games(ctx)), lacks("rule", f.backend(ctx).Rules()))
 	}
-	query, err := q.on(open.About)
-	if err != nil {
-		return nil, nil, err
+	what := q.Name
+	for i := 0; query.Name != "" && i < len(untaken); i++ {
+		what += " with " + f.label(untaken[i])
 	}
-	prepared, err := query.Prepare(ctx, open, q.values)
-	return q, prepared, err
+	suited := slices.DeleteFunc(schema.Kinds(), func(kind schema.Description) bool { return !q.suits(kind) })
+	return query, nil, otherKind(what, open.About, suited...)
 }
 
-// require prepares a question of the program's own. A refusal has its suggestions.
-func (f *File) require(ctx context.Context, name string, values Values) (*queries.Prepared, error) {
-	q, err := Ask(name, values)
+// prepare binds the question to the file, or refuses it.
+func (f *File) prepare(ctx context.Context, q *Question) (*queries.Prepared, error) {
+	query, values, err := f.fit(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	_, prepared, err := f.prepare(ctx, q)
-	return prepared, f.suggest(ctx, q.refused(err))
+	return query.Prepare(ctx, f.open, values)
+}
+
+// Lacks says why the file can answer the query about the subject for no arguments at all, or returns nil.
+func (f *File) Lacks(ctx context.Context, name string, s Subject) error {
+	q, err := Ask(name, s.Values())
+	if err == nil && q.listsTurns() && !q.suits(f.about(ctx)) {
+		q, err = Ask("value", s.Values()) // The turns then come from the view of a position.
+	}
+	if err != nil {
+		return err
+	}
+	query, values, err := f.fit(ctx, q)
+	if err != nil {
+		return err
+	}
+	return f.coverage.Offers(ctx, query, values)
 }
 
 // Answer shows the rows that answer the question, and returns their notes. It
 // refuses a question that the file cannot answer in full.
-func (f *File) Answer(ctx context.Context, typed *Question, show Show) (notes []hint.Note, err error) {
-	q, prepared, err := f.prepare(ctx, typed)
-	if err != nil {
-		return nil, f.suggest(ctx, typed.refused(err))
-	}
+func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint.Note, err error) {
 	shown := tally{limit: q.Limit}
-	if err := prepared.Run(ctx, func(result *sqlx.Rows) error { return shown.show(result, show) }); err != nil {
-		return nil, err
+	prepared, err := f.prepare(ctx, q)
+	if errors.Is(err, queries.ErrUnanswerable) {
+		var rows output.Rows
+		rows, notes, err = f.fromView(ctx, q, err)
+		if err == nil {
+			err = show(shown.count(rows))
+		}
+	} else if err == nil {
+		err = prepared.Run(ctx, func(result *sqlx.Rows) error {
+			rows, err := output.Scan(result)
+			if err != nil {
+				return err
+			}
+			return show(shown.count(rows))
+		})
+		notes = f.backend(ctx).notes(ctx, q, prepared, shown)
 	}
-	if shown.cut {
-		notes = append(notes, hint.Notef("Cut by --limit %d: there are more rows.", q.Limit))
+	if err != nil {
+		return nil, f.suggest(ctx, q.refused(err))
 	}
-	if empty := f.QueryOf(ctx, q).Empty; shown.rows == 0 && empty != "" {
-		notes = append(notes, hint.Note{Text: empty})
+	var first []hint.Note
+	switch empty := f.QueryOf(ctx, q).Empty; {
+	case shown.cut:
+		first = append(first, hint.Notef("Cut by %s %d: there are more rows.", f.label("limit"), q.Limit))
+	case q.Limit > 0 && !shown.whole: // The front end has read only a page.
+		first = append(first, hint.Notef("Cut by %s %d, if there are more rows than that.", f.label("limit"), q.Limit))
+	case shown.rows == 0 && empty != "":
+		first = append(first, hint.Note{Text: empty})
 	}
-	return slices.Concat(notes, f.As(f.open.About).notes(ctx, q, prepared, shown), q.notes), nil
+	return slices.Concat(first, notes, q.notes), nil
 }
 
 // Bound returns the values that the question's SQL is given on this file, by parameter.
 func (f *File) Bound(ctx context.Context, q *Question) Values {
-	if _, prepared, err := f.prepare(ctx, q); err == nil {
+	if prepared, err := f.prepare(ctx, q); err == nil {
 		return prepared.Args()
 	}
 	return maps.Clone(q.values)
@@ -121,11 +165,7 @@ type tally struct {
 	blanks      bool // a row had a NULL
 }
 
-func (t *tally) show(result *sqlx.Rows, show Show) error {
-	rows, err := output.Scan(result)
-	if err != nil {
-		return err
-	}
+func (t *tally) count(rows output.Rows) output.Rows {
 	next := rows.Next
 	rows.Next = func() ([]output.Cell, error) {
 		row, err := next()
@@ -137,5 +177,5 @@ func (t *tally) show(result *sqlx.Rows, show Show) error {
 		t.blanks = t.blanks || slices.Contains(row, output.Cell{})
 		return row, err
 	}
-	return show(rows)
+	return rows
 }

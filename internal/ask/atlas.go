@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"nimpass/engine"
@@ -15,8 +14,6 @@ import (
 	"nimpass/queries"
 	"nimpass/schema"
 )
-
-func init() { register(func(f *File, a schema.Atlas) Kind { return atlas{f, a} }) }
 
 type atlas struct {
 	file  *File
@@ -72,47 +69,40 @@ func (a atlas) Games(ctx context.Context) []string {
 	return a.file.games
 }
 
-func (atlas) fit(q *Question) (*Question, error) {
-	if q.values["rule"] == engine.Plain && (q.Name == "value" || q.Name == "periods") {
-		q = q.without("rule")
-	}
-	return q, nil
-}
-
-// turns come from the game, since an atlas stores no moves, and their values from the chart.
-func (a atlas) turns(ctx context.Context, from engine.Position, rule engine.Rule, game string) ([]engine.Turn, error) {
-	prepared, refusal := a.file.require(ctx, "value", Values{"heaps": from.String(), "rule": rule.Name, "game": game})
-	if refusal != nil && rule.Name == engine.Plain {
-		// The plain values may go further than the classes do.
-		prepared, _ = a.file.require(ctx, "sequence", Values{"game": game})
-	}
-	if prepared == nil {
-		return nil, refusal
-	}
-	played, playable := a.file.Game(ctx, game)
-	if !playable {
-		return nil, fmt.Errorf("an atlas stores no moves, so to list those of %s %w", played, schema.ErrScriptNotRun)
-	}
-	chart := engine.Chart{Game: played, Rule: prepared.Standings[0].Rule}
-	if err := schema.ReadCharts(ctx, a.file.open, &chart); err != nil {
-		return nil, err
-	}
-	analysis, err := chart.Analyse(from, rule.Name)
+// complete takes the turns from the game, since an atlas stores no moves, and their values from its chart.
+func (a atlas) complete(ctx context.Context, v *View) error {
+	prepared, err := a.file.prepare(ctx, v.question("sequence", v.Rule.Name))
 	if err != nil {
-		if refusal != nil && rule.Name == engine.Plain { // That refusal speaks of another rule.
-			refusal = hint.With(fmt.Errorf("%s is beyond this atlas: %w", from, err), hint.Of(refusal)...)
-		}
-		return nil, cmp.Or(refusal, hint.Damaged(err))
+		return err
 	}
-	return analysis.Turns(rule)
+	game, playable := a.file.Game(ctx, v.Game)
+	chart := engine.Chart{Game: game, Rule: prepared.Standings[0].Rule}
+	if err := schema.ReadCharts(ctx, a.file.open, &chart); err != nil {
+		return err
+	}
+	plain, _ := engine.ParseRule(engine.Plain)
+	if analysis, err := chart.Analyse(v.At, plain.Name); err == nil { // The plain values may go further than the classes.
+		v.learn(Worth{plain, analysis.Value(plain)})
+	}
+	analysis, err := chart.Analyse(v.At, v.Rule.Name)
+	switch {
+	case err != nil && a.file.Decides(ctx, v.Subject, v.At):
+		return hint.Damaged(err)
+	case err != nil:
+		return hint.Lackingf("the turns of %s are beyond this atlas: %w", v.At, err)
+	case !playable:
+		return hint.Lackingf("an atlas stores no moves, so to list those of %s %w", game, schema.ErrScriptNotRun)
+	}
+	v.Turns, err = turnsOf(analysis, v.Rule)
+	return err
 }
 
 func (a atlas) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.Name != "sequence" {
-		return nil, needsDataset("the "+picture.Name+" plot", a.about)
+		return nil, otherKind("the "+picture.Name+" plot", a.about, schema.Meta{})
 	}
 	if picture.IsOfSheet(request) {
-		return nil, needsSheets(a.about)
+		return nil, otherKind(sheetPicture, a.about, schema.Sheets{})
 	}
 	return plot.OfAtlas(ctx, a.file.open, request)
 }
@@ -124,40 +114,60 @@ func (a atlas) remake(context.Context) hint.Hint {
 	return a.file.makeAnother(atlasCommand(a.about.AtlasSpec), nil, "")
 }
 
-func (a atlas) propose(r request) (proposal, error) {
-	q, bounded := r.question, engine.LawsOf(r.game).Bounded
-	offer := func(spec schema.AtlasSpec) (proposal, error) {
-		if q != nil && q.values["heaps"]+q.values["a"]+q.values["to"] != "" {
-			const remark = "How far that atlas reaches shows only once it is made."
-			return proposal{a.file.makeAnother(atlasCommand(spec), r.again, remark), true}, nil
-		}
-		unsure := !bounded && q != nil && q.Name == "periods"
-		return proposal{a.file.makeAnother(atlasCommand(spec), r.again, ""), unsure}, nil
+// propose offers the default atlas of the game, with more heaps if a sequence needs them.
+func (a atlas) propose(ctx context.Context, r request) (proposal, error) {
+	q, spec := r.question, schema.DefaultAtlas(r.game.String())
+	if q == nil && r.picture.Name == "sequence" && !r.picture.IsOfSheet(r.drawn) && a.about.Digest != "" {
+		q, _ = Ask("sequence", Values{"rule": r.drawn.Rule}) // The picture needs the same rows.
 	}
-	if err := engine.CheckSum(r.game, "an atlas"); err != nil {
-		return proposal{Hint: hint.Hint{Remark: fmt.Sprintf("No build would do: %s.", err)}}, nil
-	}
-	uncharted, refused := errors.AsType[*queries.UnchartedError](r.refusal)
-	if refused && uncharted.Atlas.Games != nil {
-		return offer(uncharted.Atlas)
-	}
-	if q == nil || !q.suits(a.about) {
+	if q == nil || !q.suits(a.about) && !q.listsTurns() {
 		return proposal{}, nil
 	}
-	spec, rule := schema.DefaultAtlas(r.game.String()), r.rule()
-	if rule != engine.Plain || !slices.Contains([]string{"value", "sequence", "periods"}, q.Name) {
+	if err := engine.CheckSum(r.game, "an atlas"); err != nil {
+		return unreachable("%s", err), nil
+	}
+	query, _, _ := q.on(a.about)
+	rule := cmp.Or(q.values["rule"], defaultAmong(r.rules))
+	if rule != engine.Plain || query.Declared("needs") == "classes" {
 		spec.Rules = []string{rule}
 	}
-	var none proposal
-	switch {
-	case spec.Budget.Check(spec.Rules[0]) != nil:
-		none.Remark = "No build would do: an atlas has only the rules restrictive and nonempty."
-	case refused:
-		none.Remark = "No build would surely do. An atlas with a larger --max-heap, --max-classes or --effort might."
-	case bounded || !q.suits(schema.Meta{}): // Otherwise no atlas can solve the game, so it is no way past a dataset's bounds.
-		return offer(spec)
+	if spec.Budget.Check(spec.Rules[0]) != nil {
+		return unreachable("an atlas has only the rules restrictive and nonempty"), nil
 	}
-	return none, nil
+	to, _ := q.number("to")
+	if to <= engine.HeapSizeLimit {
+		spec.Budget.MaxHeap = max(spec.Budget.MaxHeap, to)
+	}
+	var boards []engine.Position
+	for _, p := range q.Params {
+		if p.Kind == queries.Position && p.Required {
+			boards = append(boards, q.position(p.Name))
+		}
+	}
+	switch {
+	case boards == nil && to == 0:
+	case !r.playable:
+		return unreachable("only a run of the script can tell how far solve or a larger atlas would go"), nil
+	case !reaches(ctx, r.game, spec, rule, to, boards), q.listsTurns() && (engine.Board{{Game: r.game, Heaps: boards[0]}}).CheckTurns() != nil:
+		return unreachable("a brief search finds no atlas that does. One with a larger --max-heap, --max-classes or --effort might"), nil
+	}
+	// A game whose moves take any number of counters has no period, and no atlas solves it.
+	tellsLittle := !engine.LawsOf(r.game).Bounded && a.about.Digest == ""
+	return proposal{a.file.makeAnother(atlasCommand(spec), r.again, ""), tellsLittle}, nil
+}
+
+// reaches reports whether a preview shows that the atlas would have the single heaps to that one, and decide the boards.
+func reaches(ctx context.Context, game engine.Game, spec schema.AtlasSpec, rule string, to int, boards []engine.Position) bool {
+	chart, err := spec.Budget.Preview(ctx, game, spec.Rules[0])
+	for _, board := range boards {
+		if len(boards) > 1 { // Two boards are compared by their classes, which a lone heap may lack.
+			board = append(engine.Position{1}, board...)
+		}
+		if err == nil {
+			_, err = chart.Analyse(board, rule)
+		}
+	}
+	return err == nil && (to < len(chart.Plain) || chart.PlainPeriod.Length > 0)
 }
 
 // atlasCommand leaves out the flags that have their defaults.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
@@ -15,24 +14,22 @@ import (
 )
 
 func (a atlas) notes(ctx context.Context, q *Question, p *queries.Prepared, _ tally) (notes []hint.Note) {
-	if q.Name == "periods" {
-		note := hint.Notef("Each period shown is proved for all heaps. " +
-			"The classes of a solved game decide all boards, and those of another the boards within its reach.")
-		return append([]hint.Note{note}, a.effortNotes(ctx, q.values["game"], q.values["rule"])...)
+	query := a.file.QueryOf(ctx, q)
+	if query.Declared("gives") == "periods" {
+		return append([]hint.Note{{Text: query.Declared("holds")}}, a.effortNotes(ctx, q.values["game"], q.values["rule"])...)
 	}
 	for _, s := range p.Standings {
-		if q.Name == "sequence" {
+		if query.Declared("gives") == "sequence" {
 			return append([]hint.Note{periodNote(s, q.values["rule"])}, a.effortNotes(ctx, s.Game, s.Rule)...)
 		}
-		flag := "--" + strings.ReplaceAll(s.Stopped, "_", "-")
-		text := fmt.Sprintf("%s under %s is not solved within the %s of this atlas: ", s.Game, s.Rule, flag)
+		text := fmt.Sprintf("%s under %s is not solved within the %s of this atlas: ", s.Game, s.Rule, a.file.label(s.Stopped))
 		switch {
 		case s.Stopped == "":
 			text = fmt.Sprintf("%s under %s is solved, so this holds for all boards.", s.Game, s.Rule)
 		case s.Reach < 0:
 			text = fmt.Sprintf("This value is exact, but this atlas has only the single heaps of %s under %s.",
 				s.Game, s.Rule)
-		case q.Name == "value":
+		case query.Declared("gives") == "value":
 			text += fmt.Sprintf("this value is exact, but its classes reach only to heaps of %d.", s.Reach)
 		default:
 			text += fmt.Sprintf("this holds for any number of heaps of up to %d, and no further.", s.Reach)

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -81,6 +82,9 @@ func (b backward) firstOutside(bounds engine.Bounds) int {
 	if b.heapCount >= 0 {
 		free = b.heapCount - len(b.contains)
 	}
+	if definition, _ := engine.DefinitionOf(b.game); definition.Heaps > 0 && bounds.Heaps >= definition.Heaps {
+		free, bounds.Heaps = min(free, definition.Heaps-len(b.contains)), 0 // The game has no board with more heaps.
+	}
 	heaps, counters := b.leastBoard()
 	switch {
 	case free < 0:
@@ -102,19 +106,21 @@ func (b backward) firstOutside(bounds engine.Bounds) int {
 	return first
 }
 
-// completeness says how much of the list no larger bounds can change, where that tells the reader something.
-func (b backward) completeness(bounds engine.Bounds, rows int) []hint.Note {
+// pastTheBounds says what is known of the boards that the file lacks, where that is more than its bounds tell.
+func (b backward) pastTheBounds(ctx context.Context, bounds engine.Bounds, rows int, flags []string) (notes []hint.Note) {
 	first, fewest := b.firstOutside(bounds), b.fewestCounters()
-	_, least := b.leastBoard()
-	switch {
-	case first == math.MaxInt, b.counters >= 0 && b.counters < first:
-		return []hint.Note{hint.Notef("This list is complete whatever the bounds.")}
-	case b.counters >= 0:
-	case first > max(fewest, least):
-		return []hint.Note{hint.Notef("This list is complete up to %s, whatever the bounds.",
-			words.Count(first-1, "counter"))}
-	case rows == 0 && fewest > least:
-		return []hint.Note{hint.Notef("No such board has fewer than %s.", words.Count(fewest, "counter"))}
+	if first == math.MaxInt || b.counters >= 0 && b.counters < first {
+		notes = append(notes, hint.Notef("This list is complete whatever the bounds."))
+	} else if _, least := b.leastBoard(); rows == 0 && b.counters < 0 && fewest > max(least, first) {
+		notes = append(notes, hint.Notef("No such board has fewer than %s.", words.Count(fewest, "counter")))
 	}
-	return nil
+	// One more heap need not meet the question's other conditions.
+	onlyHeaps := b.counters < 0 && b.nimSum < 0 && (b.heapCount < 0 || b.heapCount == len(b.contains)+1)
+	if rows > 0 || len(b.contains) == 0 || !onlyHeaps {
+		return notes
+	}
+	if hints := byTarget(ctx, engine.Part{Game: b.game, Heaps: b.contains}, b.rule, b.value, flags); hints != nil {
+		notes = append(notes, hint.Note{Text: "Exactly one more heap, which may be 0, gives those heaps that value:", Hints: hints})
+	}
+	return notes
 }

@@ -91,9 +91,8 @@ var claims = map[string]func(in inquiry, n []string) bool{
 	`^Impossible at any bounds: .*every board of nim-sum (\d+) is worth (\d+)\.$`: func(in inquiry, n []string) bool {
 		return !slices.ContainsFunc(in.boards, func(p string) bool { return in.NimSum(p) == number(n[1]) && in.Mex(p, in.rule) != number(n[2]) })
 	},
-	`^Impossible at any bounds: `:                    func(in inquiry, _ []string) bool { return in.answers() == nil },
-	`^This list is complete whatever the bounds\.$`:  func(in inquiry, _ []string) bool { return in.completeTo(math.MaxInt) },
-	`^This list is complete up to (\d+) counters?, `: func(in inquiry, n []string) bool { return in.completeTo(number(n[1])) },
+	`^Impossible at any bounds: `:                   func(in inquiry, _ []string) bool { return in.answers() == nil },
+	`^This list is complete whatever the bounds\.$`: func(in inquiry, _ []string) bool { return in.completeTo(math.MaxInt) },
 	`^No such board has fewer than (\d+) counters\.$`: func(in inquiry, n []string) bool {
 		return len(in.shown) == 0 && in.completeTo(number(n[1])-1)
 	},
@@ -246,14 +245,19 @@ func TestAnAtlasStatesItsPeriodsAndTurnsTruly(t *testing.T) {
 // checkTurns lets the file refuse a position that lies beyond it.
 func checkTurns(t *testing.T, file *ask.File, o *kit.Oracle, position, name string) {
 	rule, _ := engine.ParseRule(name)
-	turns, err := file.Turns(t.Context(), kit.Heaps(position), rule, "")
-	if errors.Is(err, queries.ErrUnanswerable) && kit.Counters(position) > 2 {
+	v, err := file.View(t.Context(), ask.Subject{Game: o.Problem.Game.String(), Rule: rule}, position)
+	kit.Must(t, err)
+	if decides := file.Decides(t.Context(), v.Subject, v.At); decides != v.HasTurns {
+		t.Fatalf("%s %s under %s: the coverage says %v, but the view lacks: %v", v.Game, position, name, decides, v.Lack)
+	}
+	if errors.Is(v.Lack, queries.ErrUnanswerable) && kit.Counters(position) > 2 {
 		return
 	}
-	kit.Must(t, err)
-	var got, want []string
-	for _, turn := range turns {
-		got = append(got, kit.Row(turn.Pass, turn.To, turn.Rule.Name, turn.Value))
+	kit.Must(t, v.Lack)
+	own, _ := v.Under(rule)
+	got, want := []string{kit.Row(own.Mex)}, []string{kit.Row(o.Mex(position, name))}
+	for _, turn := range v.Turns {
+		got = append(got, kit.Row(turn.Pass, turn.To, turn.Rule.Name, turn.Mex))
 	}
 	for _, to := range o.Options(position, name) {
 		want = append(want, kit.Row(to.Kind == "pass", to.Position, to.Rule, o.Mex(to.Position, to.Rule)))

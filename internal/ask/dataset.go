@@ -6,19 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jmoiron/sqlx"
-
 	"nimpass/build"
 	"nimpass/engine"
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/internal/plot"
 	"nimpass/internal/words"
 	"nimpass/queries"
 	"nimpass/schema"
 )
-
-func init() { register(func(f *File, m schema.Meta) Kind { return dataset{f, m} }) }
 
 type dataset struct {
 	file  *File
@@ -37,7 +32,7 @@ func (f *File) Dataset(ctx context.Context, what string, again hint.Command) (*s
 		if m, ok := open.About.(schema.Meta); ok {
 			return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
 		}
-		err = needsDataset(what, open.About)
+		err = otherKind(what, open.About, schema.Meta{})
 	}
 	return nil, f.suggest(ctx, request{refusal: err, again: again})
 }
@@ -104,61 +99,18 @@ func (d dataset) Examples() []Example {
 func (d dataset) Games(context.Context) []string { return []string{d.about.Game} }
 func (dataset) HasChoiceOfGame() bool            { return false }
 
-func (d dataset) fit(q *Question) (*Question, error) {
-	lacks := func(what, name string, has ...string) error {
-		reason := fmt.Sprintf("this dataset lacks the %s %s: it has %s", what, name, strings.Join(has, ", "))
-		return &queries.UnanswerableError{Reason: reason}
+// complete reads the stored moves, and so needs nothing of the game but its name.
+func (d dataset) complete(ctx context.Context, v *View) (err error) {
+	if d.about.Partial && d.file.Decides(ctx, v.Subject, v.At) {
+		v.learn(Worth{v.Rule, engine.UnknownWin}) // A board with no row is worth more than those that have one.
 	}
-	if game := q.values["game"]; game != "" && game != d.about.Game {
-		return nil, lacks("game", game, d.about.Game)
-	}
-	q = q.without("game")
-	if rule := q.values["rule"]; q.Name == "value" && rule != "" {
-		if !slices.Contains(d.Rules(), rule) {
-			return nil, lacks("rule", rule, d.Rules()...)
-		}
-		q = q.without("rule")
-	}
-	return q, nil
-}
-
-// turns reads the stored moves, and so needs nothing of the game but its name.
-func (d dataset) turns(ctx context.Context, from engine.Position, rule engine.Rule, game string) ([]engine.Turn, error) {
-	var options []struct {
-		Kind, Heaps string
-		To          string `db:"to_heaps"`
-		Rule        string `db:"to_rule"`
-		Value       *int   `db:"to_value"`
-		Outcome     string `db:"to_outcome"`
-	}
-	prepared, err := d.file.require(ctx, "options", Values{"heaps": from.String(), "rule": rule.Name, "game": game})
-	if err != nil {
-		return nil, err
-	}
-	if err := prepared.Run(ctx, func(rows *sqlx.Rows) error { return sqlx.StructScan(rows, &options) }); err != nil {
-		return nil, err
-	}
-	played, _ := d.file.Game(ctx, game)
-	turns := make([]engine.Turn, len(options))
-	for i, option := range options {
-		to, errTo := input.Position(option.To)
-		after, errRule := engine.ParseRule(option.Rule)
-		if errTo != nil || errRule != nil {
-			return nil, hint.Damaged(fmt.Errorf("a turn leads to %.70q under %.70q", option.To, option.Rule))
-		}
-		turns[i] = engine.Turn{Pass: option.Kind == "pass", To: engine.Board{{Game: played, Heaps: to}}, Rule: after}
-		if option.Value != nil {
-			turns[i].Value = *option.Value
-		} else if option.Outcome == "win" {
-			turns[i].Value = 1
-		}
-	}
-	return turns, nil
+	v.Turns, err = d.file.readTurns(ctx, v.question("options", v.Rule.Name))
+	return err
 }
 
 func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.IsOfSheet(request) {
-		return nil, needsSheets(d.about)
+		return nil, otherKind(sheetPicture, d.about, schema.Sheets{})
 	}
 	return picture.OfDataset(ctx, d.file.open, d.about, request)
 }
@@ -166,10 +118,10 @@ func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.
 func (d dataset) remake(ctx context.Context) hint.Hint {
 	var r request
 	r.game, r.playable = d.file.Game(ctx, "")
-	return d.cheapest(r, d.about.Spec)
+	return d.cheapest(r, d.about.Spec).Hint
 }
 
-func (d dataset) propose(r request) (proposal, error) {
+func (d dataset) propose(_ context.Context, r request) (proposal, error) {
 	base := d.about.Spec
 	if base.Game != r.game.String() {
 		base = DefaultSpec()
@@ -182,16 +134,15 @@ func (d dataset) propose(r request) (proposal, error) {
 	var err error
 	switch {
 	case r.question != nil:
-		asked := r.question.without("game")
-		query, _ := queries.FindFor(d.about, asked.Name)
-		if rule := asked.values["rule"]; rule != "" && !takes(query, "rule") { // It gives every rule of the dataset.
-			base.Rules, base.Partial, asked = []string{rule}, false, asked.without("rule")
-		}
-		if !asked.suits(d.about) {
+		query, asked, _ := r.question.on(d.about)
+		if !r.question.suits(d.about) {
 			return proposal{}, nil
 		}
-		if err := engine.CheckSum(r.game, asked.Name); err != nil && asked.Name == "company" {
-			return proposal{}, hint.With(err, hint.Hint{Remark: "No build would help."})
+		if rule := r.question.values["rule"]; rule != "" && !Takes(query, "rule") { // It gives every rule of the dataset.
+			base.Rules, base.Partial = []string{rule}, false
+		}
+		if err := engine.CheckSum(r.game, asked.Name); err != nil && query.Declared("gives") == "company" {
+			return proposal{}, hint.With(err, hint.Unreachable("no file of this game can answer it"))
 		}
 		r.again = asked.command()
 		specs, err = query.Datasets(base, asked.values)
@@ -203,12 +154,12 @@ func (d dataset) propose(r request) (proposal, error) {
 	if err != nil {
 		return proposal{}, err
 	}
-	return proposal{Hint: d.cheapest(r, specs...)}, nil
+	return d.cheapest(r, specs...), nil
 }
 
 // cheapest suggests the first of the datasets that is small, or else the quickest
 // that can be built. Then comes the request again, if it has a command.
-func (d dataset) cheapest(r request, specs ...schema.Spec) hint.Hint {
+func (d dataset) cheapest(r request, specs ...schema.Spec) proposal {
 	var best *build.Cost
 	var refusal error
 	for _, spec := range specs {
@@ -220,7 +171,7 @@ func (d dataset) cheapest(r request, specs ...schema.Spec) hint.Hint {
 		}
 	}
 	if best == nil {
-		return hint.Hint{Remark: fmt.Sprintf("No build would do: %s.", refusal)}
+		return unreachable("%s", refusal)
 	}
 	command := hint.Command(strings.Fields(best.Spec.Command()))
 	if slices.Equal(command, strings.Fields(DefaultSpec().Command())) {
@@ -231,5 +182,5 @@ func (d dataset) cheapest(r request, specs ...schema.Spec) hint.Hint {
 		remark = fmt.Sprintf("That build needs %s positions, and --dry-run would give its cost.",
 			words.Number(best.Positions))
 	}
-	return d.file.makeAnother(command, r.again, remark)
+	return proposal{d.file.makeAnother(command, r.again, remark), remark != ""}
 }

@@ -14,31 +14,32 @@ import (
 func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, shown tally) (notes []hint.Note) {
 	m := d.about
 	rule, err := engine.ParseRule(p.Args()["rule"])
-	if err != nil && m.Partial { // The query takes no rule.
-		return []hint.Note{hint.Notef("This file is partial, so it answers only for %s.", m.Rules[0])}
-	} else if err != nil {
-		return nil
+	if err != nil { // The query takes no rule, or two.
+		if m.Partial {
+			notes = append(notes, hint.Notef("This file is partial, so it answers only for %s.", m.Rules[0]))
+		}
+		if q.NamesBounds {
+			notes = append(notes, hint.Notef("Searched %s, %s, and no further.", m.Game, m.Bounds()))
+		}
+		return notes
 	}
 	game, _ := d.file.Game(ctx, "")
 	switch reason := impossible(q, game, rule); {
 	case shown.rows == 0 && reason != "":
 		notes = append(notes, hint.Notef("Impossible at any bounds: %s.", reason))
-	case q.Name == "company":
+	case q.Declared("gives") == "company":
 		notes = append(notes, d.companiesTried(q, rule, shown.rows))
-	case q.NamesBounds || shown.rows == 0 && Arguments(q.Query) == "":
+	case q.NamesBounds:
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.", m.Game, rule.Name, m.Bounds()))
-		if q.Name == "heaps" && shown.whole {
-			notes = append(notes, newBackward(q, game, rule).completeness(m.Limits(), shown.rows)...)
-		}
-		if shown.rows == 0 && q.values["contains"] != "" {
-			notes = append(notes, newBackward(q, game, rule).byTarget(ctx, q.Flags)...)
+		if q.Declared("gives") == "boards" && !shown.cut {
+			notes = append(notes, newBackward(q, game, rule).pastTheBounds(ctx, m.Limits(), shown.rows, q.Flags)...)
 		}
 	}
 	if q.values["rule"] == "" && !slices.Contains(m.Rules, rule.Name) {
 		note := hint.Notef("This answer is for %s. The file was built for %s.", rule.Name, m.Rules[0])
-		note.Hints = []hint.Hint{{Commands: []hint.Command{On(d.file.Path, q.with("rule", m.Rules[0]).command())},
+		note.Hints = []hint.Hint{{Commands: []hint.Command{On(d.file.Path, q.under(m.Rules[0]).command())},
 			Rule: m.Rules[0]}}
-		if _, _, err := d.file.prepare(ctx, q.with("rule", m.Rules[0])); err != nil {
+		if _, err := d.file.prepare(ctx, q.under(m.Rules[0])); err != nil {
 			note.Hints = nil
 		}
 		notes = append(notes, note)
@@ -67,15 +68,13 @@ func (d dataset) companiesTried(q *Question, rule engine.Rule, rows int) hint.No
 // impossible gives the law, if there is one, by which a question that has no row in one dataset has none in any.
 func impossible(q *Question, game engine.Game, rule engine.Rule) string {
 	switch {
-	case q.Name == "heaps", q.Name == "losses":
+	case q.Declared("gives") == "boards":
 		return newBackward(q, game, rule).impossible()
-	case q.Name == "company" && q.values["a"] == q.values["b"]:
+	case q.Declared("gives") == "company" && q.values["a"] == q.values["b"]:
 		return "they are the same position"
-	case !slices.Contains([]string{"witnesses", "components", "company"}, q.Name):
-		return ""
-	case rule.Laws().OfNimSum != nil:
+	case q.Declared("empty under") != "" && rule.Laws().OfNimSum != nil:
 		return "under " + rule.Name + ", the nim-sum fixes the value"
-	case q.Name == "components" && engine.LawsOf(game).WorthItsSize:
+	case q.Declared("empty in") != "" && engine.LawsOf(game).WorthItsSize:
 		return "in " + game.String() + ", no two heaps have the same plain value"
 	}
 	return ""

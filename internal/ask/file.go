@@ -8,26 +8,40 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/queries"
 	"nimpass/schema"
 )
 
 // DefaultPath is the file that is meant when none is named.
 const DefaultPath = "nimpass.db"
 
-// guardedBytes is the longest text or blob in a guarded file's SQL.
+// guardedBytes is the longest text or blob in the SQL of a browser.
 const guardedBytes = 1 << 20
 
 // A File is the file at a path. It is opened by the first question.
 type File struct {
 	Path string
-	// Guarded keeps the user's own SQL from other files and from huge values.
-	Guarded bool
-	open    *schema.File
-	games   []string // of an atlas, once they are read
+	// InBrowser keeps the user's own SQL from other files and from huge values, and has notes name fields, not flags.
+	InBrowser bool
+
+	open     *schema.File
+	coverage *queries.Coverage
+	games    []string // of an atlas, once they are read
 }
+
+// label returns the name of a parameter as the user sees it.
+func (f *File) label(name string) string {
+	if f.InBrowser {
+		return name
+	}
+	return flagOf(name)
+}
+
+func flagOf(name string) string { return "--" + strings.ReplaceAll(name, "_", "-") }
 
 // Show takes the rows of an answer. It need not read them all.
 type Show func(output.Rows) error
@@ -41,8 +55,8 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 	if err != nil {
 		return nil, f.cannotOpen(err)
 	}
-	f.open = open
-	if f.Guarded {
+	f.open, f.coverage = open, queries.CoverageOf(open)
+	if f.InBrowser {
 		err = open.LimitValues(guardedBytes)
 	}
 	return open, err
@@ -56,16 +70,14 @@ func (f *File) Close() error {
 	return f.open.Close()
 }
 
-// errNoFile marks a file that does not exist.
-var errNoFile = errors.New("the file does not exist")
-
 var otherFile = hint.Advice("name another file with -d")
 
 func (f *File) cannotOpen(err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		build := hint.Run(On(f.Path, hint.Command{"nimpass", "build"}))
-		return hint.With(fmt.Errorf("cannot open %s: %w", f.Path, errNoFile), build, otherFile)
+		return &hint.Refusal{Cause: fmt.Errorf("cannot open %s: the file does not exist", f.Path), Fault: hint.Absent,
+			Hints: []hint.Hint{build, otherFile}}
 	case hint.Of(err) != nil, errors.Is(err, context.Canceled):
 		return err
 	}

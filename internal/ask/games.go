@@ -69,7 +69,7 @@ func (f *File) Scripts(ctx context.Context, game string) ([]schema.Script, error
 // an outline, which has no move and no law. It then reports false.
 func (f *File) Game(ctx context.Context, name string) (game engine.Game, playable bool) {
 	if name == "" {
-		name = cmp.Or(f.As(f.about(ctx)).Games(ctx)...)
+		name = cmp.Or(f.backend(ctx).Games(ctx)...)
 	}
 	game, err := script.Known(ctx, name)
 	if err == nil {
@@ -82,6 +82,16 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 		game, _ = script.Outline("unknown", "", true, 0) // The question that follows is refused.
 	}
 	return game, false
+}
+
+// Describe says what a move of the game is, in a paragraph or in those of its script's docstring.
+func (f *File) Describe(ctx context.Context, name string) []string {
+	s, _ := f.carried(ctx, name)
+	if paragraphs := script.Paragraphs(s.Source); paragraphs != nil {
+		return paragraphs
+	}
+	game, _ := f.Game(ctx, name)
+	return []string{engine.Describe(game)}
 }
 
 // readFirst suggests commands that run a script from the file, after the one that prints it.
@@ -120,7 +130,7 @@ func (f *File) runnable(ctx context.Context, h hint.Hint, typed string) hint.Hin
 		case carried:
 			fromFile = true
 		default:
-			return hint.Hint{Remark: "No build would do without the script of " + word + ". Name its file, as --game FILE.star."}
+			return hint.Unreachable("it takes the script of " + word + ". Name its file, as --game FILE.star")
 		}
 	}
 	h.Commands = append([]hint.Command{command}, h.Commands[1:]...)

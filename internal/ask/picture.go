@@ -13,9 +13,9 @@ func (f *File) Figure(ctx context.Context, picture plot.Picture, asked plot.Requ
 	typed := asked.Game
 	asked.Game, _ = script.Name(typed) // A blank one stays blank, and the front end has checked any other.
 	var figure *plot.Figure
-	kind, err := f.Kind(ctx)
+	_, err := f.Open(ctx)
 	if err == nil {
-		figure, err = kind.figure(ctx, picture, asked)
+		figure, err = f.backend(ctx).figure(ctx, picture, asked)
 	}
 	return figure, f.suggest(ctx, request{refusal: err, again: again, named: typed, picture: picture, drawn: asked})
 }

@@ -69,6 +69,9 @@ func NewQuestion(typed string) (*Question, error) {
 		unknown := hint.Usagef("unknown query %q%s", typed, hint.Nearest(typed, QueryNames()))
 		return nil, hint.With(unknown, hint.Run(hint.Command{"nimpass", "query"}))
 	}
+	if !Takes(q.Query, "game") { // Any question may say which game it means, so that no file answers for another.
+		q.Params = append(q.Params, queries.Param{Name: "game", Kind: queries.Game, Help: "the game, if not the file's first"})
+	}
 	return q, nil
 }
 
@@ -76,7 +79,7 @@ func NewQuestion(typed string) (*Question, error) {
 func (q *Question) adopt(other queries.Query, kind schema.Kind) {
 	q.Help += "\n\nOn " + kind.One + ":\n" + other.Help
 	for _, p := range other.Params {
-		if !takes(q.Query, p.Name) {
+		if !Takes(q.Query, p.Name) {
 			p.Help = "on " + kind.One + ": " + p.Help
 			q.Params = append(q.Params, p)
 		}
@@ -90,14 +93,15 @@ func Ask(name string, values Values) (*Question, error) {
 		return nil, err
 	}
 	for _, p := range q.Params {
-		if err := q.Set(p, values[p.Name]); err != nil {
-			return nil, err
+		if values[p.Name] != "" {
+			err = cmp.Or(err, q.Set(p, values[p.Name]))
 		}
 	}
-	return q, nil
+	return q, err
 }
 
-func takes(q queries.Query, name string) bool {
+// Takes reports whether the query has a parameter of that name.
+func Takes(q queries.Query, name string) bool {
 	return slices.ContainsFunc(q.Params, func(p queries.Param) bool { return p.Name == name })
 }
 
@@ -108,47 +112,30 @@ func (q Question) without(name string) *Question {
 	return &q
 }
 
-// with returns the question with a parameter set, in its stored spelling.
-func (q Question) with(name, value string) *Question {
+// under returns the question about another rule.
+func (q Question) under(rule string) *Question {
 	q.values = maps.Clone(q.values)
-	q.values[name] = value
+	q.values["rule"] = rule
 	return &q
 }
 
-// lacking returns the query that asks the question of that kind of file, or else
-// what that kind lacks: the query, or the query with some of its flags.
-func (q *Question) lacking(kind schema.Description) (query queries.Query, lack string) {
-	query, ok := queries.FindFor(kind, q.Name)
-	if !ok {
-		return query, q.Name
+// on returns the query that asks the question of that kind of file, and the question less the parameters that its
+// rows answer anyway. It names any other parameters that the query does not take.
+func (q *Question) on(kind schema.Description) (query queries.Query, fitted *Question, untaken []string) {
+	query, _ = queries.FindFor(kind, q.Name)
+	if !Takes(query, "game") {
+		q = q.without("game")
 	}
-	for _, name := range slices.Sorted(maps.Keys(q.values)) {
-		if !takes(query, name) {
-			lack = cmp.Or(lack, q.Name) + " --" + strings.ReplaceAll(name, "_", "-")
-		}
+	if query.Declared("rules") == "each" && (q.values["rule"] == engine.Plain || !Takes(query, "rule")) {
+		q = q.without("rule")
 	}
-	return query, lack
+	return query, q, slices.DeleteFunc(slices.Sorted(maps.Keys(q.values)), func(name string) bool { return Takes(query, name) })
 }
 
 // suits reports whether the question can be put to that kind of file.
 func (q *Question) suits(kind schema.Description) bool {
-	_, lack := q.lacking(kind)
-	return lack == ""
-}
-
-// on returns the query that asks the question of that kind of file, or says why there is none.
-func (q *Question) on(kind schema.Description) (queries.Query, error) {
-	query, lack := q.lacking(kind)
-	if lack == "" {
-		return query, nil
-	}
-	refusal := wrongKind{what: lack, has: kind.Kind()}
-	for _, other := range schema.Kinds() {
-		if q.suits(other) {
-			refusal.needs = append(refusal.needs, other.Kind())
-		}
-	}
-	return query, refusal
+	query, _, untaken := q.on(kind)
+	return query.Name != "" && len(untaken) == 0
 }
 
 // Set gives a parameter what was typed for it. Heaps that a board must contain
@@ -254,7 +241,7 @@ func (q *Question) command() hint.Command {
 		if value := q.values[p.Name]; p.Required {
 			command = append(command, value)
 		} else if value != "" {
-			command = append(command, "--"+strings.ReplaceAll(p.Name, "_", "-"), value)
+			command = append(command, flagOf(p.Name), value)
 		}
 	}
 	if q.Limit > 0 {

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -13,8 +14,6 @@ import (
 	"nimpass/queries"
 	"nimpass/schema"
 )
-
-func init() { register(func(f *File, s schema.Sheets) Kind { return sheets{f, s} }) }
 
 type sheets struct {
 	file  *File
@@ -54,70 +53,63 @@ func (sheets) Examples() []Example {
 	}
 }
 
-func (sheets) fit(q *Question) (*Question, error) {
-	if game := q.values["game"]; game != "" && game != engine.Nim().String() {
-		return nil, &queries.UnanswerableError{Reason: "sheets are of nim alone, and not of " + game}
-	}
-	q = q.without("game")
-	if q.Name == "value" && q.values["rule"] == engine.Plain {
-		q = q.without("rule")
-	}
-	return q, nil
-}
-
 func (s sheets) notes(ctx context.Context, q *Question, p *queries.Prepared, shown tally) []hint.Note {
-	rule := p.Args()["rule"]
-	fixed, _ := s.file.QueryOf(ctx, q).Sheet(q.values) // The query has been accepted.
-	switch {
-	case q.Name == "periods" && q.values["fixed"] == "" && s.about.LeftOut > 0:
-		const text = "Each period shown is proved for all heaps, in nim under %s. The effort left out %s within the bounds."
-		return []hint.Note{hint.Notef(text, rule, words.Count(s.about.LeftOut, "sheet"))}
-	case q.Name == "periods":
-		return []hint.Note{hint.Notef("Each period shown is proved for all heaps, in nim under %s.", rule)}
-	case q.Name == "formula":
-		const text = "In nim under %s, the whole list covers heaps of any size. A step may be added to both any number of times."
-		return []hint.Note{hint.Notef(text, rule)}
-	case q.Name == "sequence" && rule == engine.Plain:
-		return []hint.Note{hint.Notef("In nim under plain, the value is the nim-sum.")}
-	case q.Name == "sequence":
-		var rows []struct{ Period, Preperiod int }
-		if s.file.scan(ctx, &rows, `SELECT period, preperiod FROM sheets WHERE fixed = ?`, fixed.String()) != nil {
-			return nil
-		}
+	query, rule := s.file.QueryOf(ctx, q), cmp.Or(q.values["rule"], p.Args()["rule"])
+	note := hint.Note{Text: strings.ReplaceAll(query.Declared("holds"), "RULE", rule)}
+	switch gives := query.Declared("gives"); {
+	case gives == "periods" && q.values["fixed"] == "" && s.about.LeftOut > 0:
+		note.Text += fmt.Sprintf(" The effort left out %s within the bounds.", words.Count(s.about.LeftOut, "sheet"))
+	case gives == "sequence" && rule == engine.Plain:
+		note.Text = "In nim under plain, the value is the nim-sum."
+	case gives == "sequence":
+		period, _ := s.file.Period(ctx, q.position("fixed")) // The query has been accepted.
 		const text = "In nim under %s, the sheet of %s has f(n + %d) = f(n) + %[3]d from a heap of %d on, which is proved."
-		return []hint.Note{hint.Notef(text, rule, fixed, rows[0].Period, rows[0].Preperiod)}
-	}
-	note := hint.Notef("This is exact, in nim under %s.", rule)
-	if shown.blanks {
-		board := q.position("heaps")
-		note.Text += fmt.Sprintf(" The value is blank, since it needs the sheet of %s.", board[:len(board)-1])
-		note.Hints = request{question: q, game: engine.Nim(), playable: true, rules: s.Rules()}.bySolve(ctx, true)
+		note = hint.Notef(text, rule, q.position("fixed"), period.Length, period.Start)
+	case shown.blanks:
+		board, under := q.position("heaps"), p.Args()["rule"]
+		note.Text += fmt.Sprintf(" The value under %s is blank, since it needs the sheet of %s.", under, board[:len(board)-1])
+		if hints, full := (request{question: q.under(under), game: engine.Nim(), playable: true}).bySolve(ctx); full {
+			note.Hints = hints
+		}
 	}
 	return []hint.Note{note}
 }
 
-func (s sheets) turns(ctx context.Context, from engine.Position, rule engine.Rule, game string) ([]engine.Turn, error) {
-	if _, err := s.file.require(ctx, "value", Values{"heaps": from.String(), "rule": rule.Name, "game": game}); err != nil {
-		return nil, err
+// Period returns the period of the sheet of a fixed board, in a file of sheets that has it.
+func (f *File) Period(ctx context.Context, fixed engine.Position) (engine.Period, error) {
+	var rows []engine.Period
+	err := f.scan(ctx, &rows, `SELECT preperiod AS start, period AS length FROM sheets WHERE fixed = ?`, fixed.String())
+	if len(rows) == 0 {
+		return engine.Period{}, cmp.Or(err, hint.Damaged(fmt.Errorf("the sheet of %s has no period", fixed)))
 	}
-	if err := (engine.Board{{Game: engine.Nim(), Heaps: from}}).CheckTurns(); err != nil {
-		return nil, err
+	return rows[0], nil
+}
+
+func (s sheets) complete(ctx context.Context, v *View) error {
+	_, refusal := s.file.prepare(ctx, v.question("value", v.Rule.Name))
+	if err := cmp.Or(refusal, engine.Board{{Game: engine.Nim(), Heaps: v.At}}.CheckTurns()); err != nil {
+		return err
 	}
-	needed := engine.Bounds{Heaps: max(1, len(from)-1), MaxCounters: max(1, from[:max(0, len(from)-1)].Counters())}
+	rest := v.At[:max(0, len(v.At)-1)]
+	needed := engine.Bounds{Heaps: max(1, len(rest)), MaxCounters: max(1, rest.Counters())}
 	stored, err := schema.ReadSheets(ctx, s.file.open, needed.Holds)
 	if err != nil {
-		return nil, hint.Damaged(err)
+		return hint.Damaged(err)
 	}
-	analysis, err := engine.AnalyseSheets(stored, from, rule.Name)
+	analysis, err := engine.AnalyseSheets(stored, v.At, v.Rule.Name)
 	if err != nil {
-		return nil, hint.Damaged(err)
+		return hint.Damaged(err)
 	}
-	return analysis.Turns(rule)
+	v.Turns, err = turnsOf(analysis, v.Rule)
+	return err
 }
+
+// sheetPicture names the one picture that only a file of sheets can give.
+const sheetPicture = "the sequence plot of fixed heaps"
 
 func (s sheets) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
 	if picture.Name != "sequence" || request.Game != "" && request.Game != engine.Nim().String() {
-		return nil, fmt.Errorf("%w, which has only the sequence plot of nim", needsDataset("this "+picture.Name+" plot", s.about))
+		return nil, fmt.Errorf("%w, which has only the sequence plot of nim", otherKind("this "+picture.Name+" plot", s.about, schema.Meta{}))
 	}
 	return plot.OfSheets(ctx, s.file.open, request)
 }
@@ -126,54 +118,46 @@ func (s sheets) remake(context.Context) hint.Hint {
 	return s.file.makeAnother(sheetsCommand(s.about.Budget), nil, "")
 }
 
-// moreEffort is how many times its effort a search is offered, once it has stopped short.
-const moreEffort = 4
-
-func (s sheets) propose(r request) (proposal, error) {
-	name, values := "sequence", Values(r.drawn.SequenceArgs())
+func (s sheets) propose(ctx context.Context, r request) (proposal, error) {
+	query, _ := queries.FindFor(s.about, "sequence")
+	values := Values(r.drawn.SequenceArgs())
 	switch {
-	case r.game != engine.Nim():
-		return proposal{Hint: hint.Hint{Remark: "No build would do: sheets are of nim alone."}}, nil
-	case r.question != nil:
-		q, _ := s.fit(r.question) // The game is Nim.
-		if !q.suits(s.about) {
-			return proposal{}, nil
-		}
-		name, values, r.again = q.Name, q.values, q.command()
-	case r.picture.Name != "sequence":
+	case r.question != nil && r.question.suits(s.about):
+		var asked *Question
+		query, asked, _ = r.question.on(s.about)
+		values, r.again = asked.values, asked.command()
+	case r.question != nil || r.picture.Name != "sequence":
 		return proposal{}, nil
 	}
-	query, _ := queries.FindFor(s.about, name)
-	fixed, err := query.Sheet(values)
-	if err != nil && err.Error() == r.refusal.Error() {
-		return proposal{Hint: hint.Hint{Remark: "No build would help."}}, nil
+	if r.game != engine.Nim() {
+		return unreachable("sheets are of nim alone"), nil
 	}
+	fixed, err := query.Sheet(values)
 	if err != nil {
-		return proposal{Hint: hint.Hint{Remark: fmt.Sprintf("No build would do: %s.", err)}}, nil
+		return unreachable("no file of sheets has the rule %s", values["rule"]), nil
 	}
 	budget, remark := schema.DefaultSheets(), ""
-	sure := budget.Bounds.Holds(fixed)
-	if !sure { // Beyond the default bounds, only a search shows whether the effort suffices.
+	if !budget.Bounds.Holds(fixed) {
 		budget.Bounds = engine.Bounds{Heaps: 1, MaxHeap: 1, MaxCounters: 1}.Holding(fixed)
-		remark = "How far those sheets reach shows only once they are made. It grows with --effort, as do the time and the size."
 		if budget.Bounds.MaxCounters/len(fixed) == budget.Bounds.MaxHeap {
 			budget.Bounds.MaxCounters = 0 // It would exclude nothing.
 		}
-	}
-	if _, err := budget.Count(); err != nil {
-		return proposal{Hint: hint.Hint{Remark: fmt.Sprintf("No build would do: for the sheet of %s, %s.",
-			fixed, err)}}, nil
-	}
-	if own := s.about.Budget; own.Effort > 0 && own.Bounds.Holds(fixed) && !sure {
-		budget.Effort = moreEffort * own.Effort
 		if _, err := budget.Count(); err != nil {
-			return proposal{Hint: hint.Hint{Remark: "No build would surely do, since this one had about the most effort."}}, nil
+			return unreachable("for the sheet of %s, %s", fixed, err), nil
+		}
+		// Beside a huge heap, only the sheet gives a value. The search for it has fewer steps than any file has.
+		board := withNimHeap(engine.Board{{Game: r.game, Heaps: fixed}}, input.LargestHeap)
+		if valued, _ := board.Check(ctx, s.Rules(), 0); !valued {
+			const text = "Nothing reaches this at a cost that can be foreseen: a brief search does not find the sheet of %s. " +
+				"Only nimpass sheets, with a larger --effort, shows whether a long one does."
+			return proposal{Hint: hint.Hint{Remark: fmt.Sprintf(text, fixed)}}, nil
 		}
 	}
-	if board, _ := input.Position(values["heaps"]); name == "value" && !budget.Bounds.Holds(board[:max(0, len(board)-1)]) {
-		remark = strings.TrimSpace(remark + " They give the outcome, and may lack the value.")
+	board, _ := input.Position(values["heaps"])
+	if query.Declared("gives") == "value" && !budget.Bounds.Holds(board[:max(0, len(board)-1)]) {
+		remark = "They give the outcome, and may lack the value."
 	}
-	return proposal{s.file.makeAnother(sheetsCommand(budget), r.again, remark), !sure}, nil
+	return proposal{s.file.makeAnother(sheetsCommand(budget), r.again, remark), remark != ""}, nil
 }
 
 // sheetsCommand leaves out the flags that have their defaults.
@@ -185,9 +169,4 @@ func sheetsCommand(budget engine.SheetBudget) hint.Command {
 	return hint.Command{"nimpass", "sheets"}.UnlessNumber("--heaps", b.Heaps, usual.Bounds.Heaps).
 		UnlessNumber("--max-heap", b.MaxHeap, usual.Bounds.MaxHeap).UnlessNumber("--max-counters", b.MaxCounters, 0).
 		UnlessNumber("--effort", budget.Effort, usual.Effort)
-}
-
-// needsSheets is the error of asking another kind of file for the picture of a sheet.
-func needsSheets(has schema.Description) error {
-	return wrongKind{"the sequence plot with --fixed", []schema.Kind{schema.Sheets{}.Kind()}, has.Kind()}
 }

@@ -45,9 +45,11 @@ func WithDefaults(p engine.Problem) engine.Problem {
 	return p
 }
 
-// Size sizes a problem as it was typed. A refusal suggests the nearest bounds that
-// are accepted, as a command that retype makes of them. A move that leaves the bounds
-// may show only in the work itself, whose error is then given as met.
+// Size returns the cost of a problem as it was typed, going by plan. If the problem is refused, the error suggests
+// the nearest bounds that are accepted, and retype writes those as a command.
+//
+// A plan asks a script about a sample of boards only, so a build may still meet a move that leaves the bounds. The
+// caller then asks again and passes that error as met, to get the same suggestion. Otherwise met is nil.
 func Size(typed engine.Problem, met error, plan func(engine.Problem) (build.Cost, error), retype func(engine.Bounds) hint.Command) (build.Cost, error) {
 	cost, err := build.Cost{}, met
 	if _, inScript := errors.AsType[*engine.DefinitionError](met); !inScript {

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/internal/machine"
 	"nimpass/internal/output"
 	"nimpass/internal/words"
@@ -31,8 +29,7 @@ func Solve(ctx context.Context, board engine.Board, names []string, progress eng
 		} else if found {
 			winning = output.Text(turn.To.String())
 		}
-		value, outcome := worth(a.Value(rule), rule.HasValues)
-		rows = append(rows, []output.Cell{output.Text(rule.Name), value, outcome, winning})
+		rows = append(rows, append(Worth{rule, a.Value(rule)}.Cells(), winning))
 		if a.Value(rule) == engine.UnknownWin {
 			notes = []hint.Note{hint.Notef("A value is blank because %s.\n"+
 				"The outcome and the winning turn are exact: they need only the board without its largest heap.", a.Lack())}
@@ -126,20 +123,20 @@ func SolveTurns(ctx context.Context, board engine.Board, names []string, progres
 	if err != nil {
 		return output.Rows{}, nil, withSolveAdvice(err)
 	}
-	columns := []string{"kind", "to_heaps", "to_rule", "to_value", "to_outcome", "heaps"}
+	columns := turnColumns
 	if len(names) > 1 {
-		columns = append(columns, "rule")
+		columns = append(slices.Clone(columns), "rule")
 	}
 	from := output.Text(a.Board().String())
 	var rows [][]output.Cell
 	for _, name := range names {
 		rule, _ := engine.ParseRule(name)
-		turns, err := a.Turns(rule)
+		turns, err := turnsOf(a, rule)
 		if err != nil {
 			return output.Rows{}, nil, err
 		}
 		for _, turn := range turns {
-			rows = append(rows, append(TurnCells(turn), from, output.Text(name))[:len(columns)])
+			rows = append(rows, append(turn.Cells(), from, output.Text(name))[:len(columns)])
 		}
 	}
 	if rows == nil {
@@ -150,56 +147,3 @@ func SolveTurns(ctx context.Context, board engine.Board, names []string, progres
 
 // solveMemory is what a solve may take. The collector lets the heap grow to twice what is live.
 func solveMemory() float64 { return machine.FreeMemory() / 2 }
-
-// bySolve suggests the solve that answers a question about one position, if that
-// would be accepted. One that may give less than was asked for is offered with a remark, unless the value is needed.
-func (r request) bySolve(ctx context.Context, valueNeeded bool) []hint.Hint {
-	q := r.question
-	if !r.playable || !slices.Contains([]string{"value", "options", "winning-moves"}, q.Name) {
-		return nil
-	}
-	board, rules := engine.Board{{Game: r.game, Heaps: q.position("heaps")}}, r.rules
-	if q.Name != "value" || q.values["rule"] != "" {
-		rules = []string{r.rule()}
-	}
-	valued, err := board.Check(ctx, rules, solveMemory())
-	command, remark := solveCommand(board[0], rules), ""
-	switch {
-	case err != nil:
-		return nil
-	case valued && q.Name == "value":
-	case valued && board.CheckTurns() == nil:
-		command = command.With("--options")
-	case valueNeeded || q.Name == "options":
-		return nil
-	case q.Name == "value":
-		remark = "That gives the outcome and a winning turn, and the value if it is within reach."
-	default:
-		remark = "That gives the smallest winning turn."
-	}
-	return []hint.Hint{{Commands: []hint.Command{command.With(q.Flags...)}, Remark: remark}}
-}
-
-// byTarget suggests the solve that finds the one heap which gives the known heaps their value, if that would be accepted.
-func (b backward) byTarget(ctx context.Context, flags []string) []hint.Note {
-	known, rules := engine.Part{Game: b.game, Heaps: b.contains}, []string{b.rule.Name}
-	if b.game != engine.Nim() || b.rule.Laws().Like == "" || b.value > input.LargestHeap {
-		return nil
-	}
-	if b.counters >= 0 || b.nimSum >= 0 || b.heapCount >= 0 && b.heapCount != len(b.contains)+1 {
-		return nil // That heap need not meet the question's other conditions.
-	}
-	if valued, _ := withNimHeap(engine.Board{known}, b.value).Check(ctx, rules, solveMemory()); !valued {
-		return nil
-	}
-	command := solveCommand(known, rules).With("--target", strconv.Itoa(b.value)).With(flags...)
-	return []hint.Note{{Text: "Exactly one more heap, which may be 0, gives those heaps that value:",
-		Hints: []hint.Hint{hint.Run(command)}}}
-}
-
-// solveCommand leaves out the flags that have their defaults.
-func solveCommand(part engine.Part, rules []string) hint.Command {
-	return hint.Command{"nimpass", "solve", part.Heaps.String()}.
-		Unless("--game", part.Game.String(), engine.Nim().String()).
-		Unless("--rules", strings.Join(rules, ","), "restrictive")
-}

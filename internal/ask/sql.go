@@ -19,11 +19,8 @@ import (
 
 // SQLNotes returns what anyone should know before they run their own SQL on the file.
 func (f *File) SQLNotes(ctx context.Context) ([]hint.Note, error) {
-	kind, err := f.Kind(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return kind.Caveats(), nil
+	_, err := f.Open(ctx)
+	return f.backend(ctx).Caveats(), err
 }
 
 // SQL runs one statement of the user's own, shows its rows and returns their
@@ -68,7 +65,7 @@ func (f *File) SQL(ctx context.Context, statement sqltext.Statement, params sqlt
 
 // attach carries out an ATTACH, for reading only.
 func (f *File) attach(ctx context.Context, statement sqltext.Statement, params sqltext.Params) error {
-	if f.Guarded {
+	if f.InBrowser {
 		return hint.With(errors.New("ATTACH is not allowed here"), hint.Advice("nimpass sql, which allows it"))
 	}
 	path, name, err := statement.Attachment(params)
@@ -88,10 +85,10 @@ var (
 
 // inUsersTerms rewords an error of SQLite's.
 func (f *File) inUsersTerms(ctx context.Context, err error) error {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok && f.Guarded && e.Code() == sqlite3.SQLITE_TOOBIG {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && f.InBrowser && e.Code() == sqlite3.SQLITE_TOOBIG {
 		return fmt.Errorf("a value is longer than the limit of %d MiB", guardedBytes>>20)
 	}
-	if errors.Is(err, schema.ErrReadOnly) && !f.Guarded {
+	if errors.Is(err, schema.ErrReadOnly) && !f.InBrowser {
 		return hint.With(err, hint.Advice("CREATE TEMP TABLE or CREATE TEMP VIEW, which last until nimpass ends"))
 	}
 	match := driverDress.FindStringSubmatch(err.Error())

@@ -1,9 +1,9 @@
 package ask
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"nimpass/engine"
@@ -15,7 +15,7 @@ import (
 )
 
 // This file is the one planner of what to try after a refusal. Each kind of file
-// proposes one of its own, and the planner chooses. It sizes work, and starts none.
+// proposes one of its own, and the planner chooses. It offers only what is sure to answer.
 
 // A request is something that a file has refused.
 type request struct {
@@ -39,12 +39,17 @@ func (q *Question) refused(err error) request {
 }
 
 // rule returns the one that the request's question is about.
-func (r request) rule() string { return cmp.Or(r.question.values["rule"], defaultAmong(r.rules)) }
+func (r request) rule() string {
+	if rule := r.question.values["rule"]; rule != "" {
+		return rule
+	}
+	return defaultAmong(r.rules)
+}
 
 // suggest gives a refusal the commands that would answer, if the fault lies with
 // the file. The cheapest come first: another rule of the same file, solve, and then one file to make.
 func (f *File) suggest(ctx context.Context, r request) error {
-	missing := errors.Is(r.refusal, errNoFile)
+	missing := hint.FaultOf(r.refusal) == hint.Absent
 	if !missing && !errors.Is(r.refusal, queries.ErrUnanswerable) {
 		return r.refusal
 	}
@@ -56,13 +61,17 @@ func (f *File) suggest(ctx context.Context, r request) error {
 	}
 	var hints []hint.Hint
 	if r.question != nil {
-		hints = append(f.otherRules(ctx, r), r.bySolve(ctx, false)...)
+		solve, inFull := r.bySolve(ctx)
+		if inFull && file.lastResort {
+			file = proposal{}
+		}
+		hints = append(f.otherRules(ctx, r), solve...)
 	}
 	if r.question != nil && file.Commands == nil {
 		hints = append(hints, f.withinBounds(ctx, r)...)
 	}
-	if file.Commands != nil || hints == nil { // Beside a way on, it is no news that no build would do.
-		hints = append(hints, f.runnable(ctx, file, r.named))
+	if file.Commands != nil || hints == nil { // Beside a way on, it is no news that no file would do.
+		hints = append(hints, f.runnable(ctx, file.Hint, r.named))
 	}
 	if missing {
 		hints = append(hints, otherFile)
@@ -73,12 +82,12 @@ func (f *File) suggest(ctx context.Context, r request) error {
 // otherRules suggests the rules under which the file answers, if the question names none. The query
 // value gives the plain one under any rule.
 func (f *File) otherRules(ctx context.Context, r request) (hints []hint.Hint) {
-	if rule := r.question.values["rule"]; rule != "" && (rule != engine.Plain || r.question.Name != "value") {
+	if rule := r.question.values["rule"]; rule != "" && (rule != engine.Plain || r.question.Declared("rules") != "each") {
 		return nil
 	}
 	for _, rule := range r.rules {
-		q := r.question.with("rule", rule)
-		if _, _, err := f.prepare(ctx, q); err == nil {
+		q := r.question.under(rule)
+		if _, err := f.prepare(ctx, q); err == nil {
 			hints = append(hints, hint.Hint{
 				Commands: []hint.Command{On(f.Path, q.command())}, Rule: rule,
 				Remark: "This file answers it under " + rule + ".",
@@ -91,7 +100,7 @@ func (f *File) otherRules(ctx context.Context, r request) (hints []hint.Hint) {
 // withinBounds suggests the question without --to, where the file answers that.
 func (f *File) withinBounds(ctx context.Context, r request) []hint.Hint {
 	q := r.question.without("to")
-	if _, _, err := f.prepare(ctx, q); err != nil {
+	if _, err := f.prepare(ctx, q); err != nil {
 		return nil
 	}
 	return []hint.Hint{{Commands: []hint.Command{On(f.Path, q.command())}, Remark: "That goes as far as this file does."}}
@@ -100,13 +109,17 @@ func (f *File) withinBounds(ctx context.Context, r request) []hint.Hint {
 // A proposal is a file to make, or a remark on why there is none.
 type proposal struct {
 	hint.Hint
-	unsure bool // only making the file shows whether it answers
+	lastResort bool // the file is large, or tells little, so any other way is better
 }
 
-// merit ranks proposals: any commands above a remark, sure ones above the others, and then the file's own kind.
+func unreachable(format string, args ...any) proposal {
+	return proposal{Hint: hint.Unreachable(fmt.Sprintf(format, args...))}
+}
+
+// merit ranks proposals: any commands above a remark, a last resort below the others, and then the file's own kind.
 func (p proposal) merit(own bool) (merit int) {
 	says := p.Commands != nil || p.Remark != ""
-	for _, good := range []bool{p.Commands != nil, p.Commands != nil && !p.unsure, says && own, says} {
+	for _, good := range []bool{p.Commands != nil, p.Commands != nil && !p.lastResort, says && own, says} {
 		merit *= 2
 		if good {
 			merit++
@@ -116,19 +129,19 @@ func (p proposal) merit(own bool) (merit int) {
 }
 
 // anotherFile takes the first proposal of the highest merit.
-func (f *File) anotherFile(ctx context.Context, r request) (best hint.Hint, err error) {
+func (f *File) anotherFile(ctx context.Context, r request) (best proposal, err error) {
 	highest := 0
 	for _, about := range schema.Kinds() {
 		own := f.open != nil && f.about(ctx).Kind() == about.Kind()
 		if own {
 			about = f.open.About
 		}
-		p, err := f.As(about).propose(r)
+		p, err := f.As(about).propose(ctx, r)
 		if err != nil {
-			return hint.Hint{}, err
+			return proposal{}, err
 		}
 		if p.merit(own) > highest {
-			best, highest = p.Hint, p.merit(own)
+			best, highest = p, p.merit(own)
 		}
 	}
 	return best, nil

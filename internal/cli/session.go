@@ -78,7 +78,7 @@ func (s *session) outcome(err error, command hint.Command) (hint.Note, int) {
 	if note.Hints == nil && !s.prompting {
 		note.Hints = []hint.Hint{hint.Run(command.With("--help"))}
 	}
-	if hint.IsUsage(err) {
+	if hint.FaultOf(err) == hint.Mistyped {
 		return note, 2
 	}
 	return note, 1

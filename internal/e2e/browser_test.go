@@ -75,7 +75,7 @@ func newTab(t *testing.T) tab {
 	for _, name := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "disable-dev-shm-usage", "no-proxy-server"} {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	ctx, timeout := context.WithTimeout(context.Background(), 3*patience)
+	ctx, timeout := context.WithTimeout(context.Background(), patience)
 	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); closeBrowser(); timeout() })
@@ -138,7 +138,8 @@ func TestBrowserFromTheFirstPageToADownload(t *testing.T) {
 	b.follow(click(`a[href*="play=file"]`), "The file passed.", "The rule in force is plain")
 	b.follow(click(`a[aria-label="Take 1 from the heap of 2"]`), "You moved from 1+2 to 1+1.", "The file moved from 1+1 to 1.")
 	b.follow(click(`.heap a`), "You win")
-	b.follow(click(`#again`), "The position 1+2", "Your turn")
+	b.follow(click(`#again`), "The file passed.", "Your turn")
+	b.follow(chromedp.Navigate(address + "position/1+2?play=you"))
 	b.follow(click(`#pass`), "You passed.", "The file moved from 1+2 to 1+1.")
 
 	b.follow(chromedp.Navigate(address))
@@ -173,6 +174,7 @@ func TestBrowserShowsEveryPageAtBothWidths(t *testing.T) {
 		small + "sql?q=SELECT+*+FROM+positions+LIMIT+9", large, large + "position/3+20+40", partial, partial + "position/50+70+90",
 		atlas, atlas + "position/2+7", atlas + "query/classes", "file://" + dir + "/report.html",
 		atlas + "game/kayles", sheets, sheets + "sheet/5", sheets + "position/5+40+1000000?play=you", script, large + "query/clues",
+		atlas + "?find=77", script + "position/4+6?play=you", atlas + "position/4+7?game=nim", sheets + "query/target?heaps=2,5&value=10",
 	} {
 		for _, width := range []int64{1100, 375} {
 			b.do(chromedp.EmulateViewport(width, 600), chromedp.Navigate(address))

@@ -19,6 +19,8 @@ import (
 
 var suggested = regexp.MustCompile(`(?m)^(?:try|then): (nimpass .*)$`)
 
+var saysThereIsNoWay = regexp.MustCompile(`(?m)^(?:Nothing reaches this|No command is sure)`)
+
 func commandsIn(text string) (commands []string) {
 	for _, match := range suggested.FindAllStringSubmatch(text, -1) {
 		commands = append(commands, match[1])
@@ -40,7 +42,8 @@ func randomRequest(r *rand.Rand) string {
 		},
 		queries.Game: func() string { return pickOne(r, "kayles", "nim", "subtract:2,3", "grundy", "wythoff") },
 		queries.Position: func() string {
-			return pickOne(r, "0", "13", "1+2", "'9 + 2'", "1+1+1+1+2", "3+4+6", "3000+4000+5000", "2000000")
+			return pickOne(r, "0", "13", "1+2", "'9 + 2'", "1+1+1+1+2", "3+4+6", "3000+4000+5000", "2000000",
+				"61", "60+1000000000000+1000000000005", "200+1000000000000+1000000000005")
 		},
 	}
 	switch r.IntN(8) {
@@ -74,7 +77,7 @@ func TestHintsWorkAndDestroyNothing(t *testing.T) {
 			}
 			dir, file := t.TempDir(), kit.Read(t, kit.Build(t, problem))
 			if r.IntN(2) == 0 {
-				file = made(t, pickOne(r, "atlas kayles", "atlas nim", "sheets --max-heap 3", "build --game chomp",
+				file = made(t, pickOne(r, "atlas kayles", "atlas kayles --max-heap 60", "atlas nim", "sheets --max-heap 3", "build --game chomp",
 					"atlas script:mine --max-heap 20 --run-script --from "+kit.Absolute(t, root+"/schema/testdata/format5/scripts.db")))
 			}
 			names := []string{"it's mine.db", "it's mine-2.db", "nimpass.db"}
@@ -96,7 +99,7 @@ func TestHintsWorkAndDestroyNothing(t *testing.T) {
 func followHints(t *testing.T, dir, request string) {
 	out := sh(t, dir, "nimpass "+request+" >/dev/null || echo refused")
 	commands := commandsIn(out)
-	if commands == nil && !strings.HasSuffix(out, "refused\n") || strings.Contains(out, "No build would") && len(commands) == 0 {
+	if commands == nil && !strings.HasSuffix(out, "refused\n") || saysThereIsNoWay.MatchString(out) && len(commands) == 0 {
 		return
 	}
 	if len(commands) == 0 || strings.Contains(strings.Join(commands, " "), "--force") || strings.Contains(out, "--help") {
@@ -111,9 +114,6 @@ func followHints(t *testing.T, dir, request string) {
 		return
 	}
 	for _, command := range commands {
-		if strings.Contains(out, "shows only once") && strings.HasPrefix(command, "nimpass query") {
-			command += " || test $? = 1"
-		}
 		sh(t, dir, command)
 	}
 	// The last command is the request again, with its flags.
@@ -123,4 +123,13 @@ func followHints(t *testing.T, dir, request string) {
 			contains(t, last, kept)
 		}
 	}
+}
+
+// The planner offers solve for one fixed heap of up to this size, though its own brief search does not get so far.
+func TestSolveReachesTheFurthestSheet(t *testing.T) {
+	kit.Long(t)
+	t.Parallel()
+	dir := folderWith(t, "sheets --max-heap 3")
+	followHints(t, dir, "query winning-moves 56+1000000000000+1000000000005")
+	contains(t, sh(t, dir, "! nimpass query value 57+1000000000000+1000000000005"), "Nothing reaches this")
 }

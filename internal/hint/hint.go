@@ -3,7 +3,6 @@
 package hint
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"runtime"
@@ -60,45 +59,6 @@ func (c Command) String() string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-type hinted struct {
-	error
-	hints []Hint
-}
-
-func (e *hinted) Unwrap() error { return e.error }
-
-// With gives an error hints, in place of any that it had.
-func With(err error, hints ...Hint) error { return &hinted{err, hints} }
-
-// Of returns the hints of an error.
-func Of(err error) []Hint {
-	if e, ok := errors.AsType[*hinted](err); ok {
-		return e.hints
-	}
-	return nil
-}
-
-// Damaged is the error of rows that nimpass cannot have written.
-func Damaged(cause error) error {
-	return With(fmt.Errorf("the file is damaged: %w", cause), Advice("nimpass verify, which checks every row of a file"))
-}
-
-type usage struct{ error }
-
-func (e usage) Unwrap() error { return e.error }
-
-// Usage marks an error as a fault in what was typed, whatever the file.
-func Usage(err error) error { return usage{err} }
-
-// Usagef is Usage of fmt.Errorf.
-func Usagef(format string, args ...any) error { return usage{fmt.Errorf(format, args...)} }
-
-// IsUsage reports whether Usage marked the error.
-func IsUsage(err error) bool {
-	_, ok := errors.AsType[usage](err)
-	return ok
 }
 
 // A Note is something to tell the user: an error, or a remark on an answer.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -46,7 +47,7 @@ func Load(ctx context.Context, name, path, source string, print func(line string
 	if err != nil {
 		return nil, notStarlark(err)
 	}
-	d := engine.Definition{Name: name, Description: docstring(file), Source: source}
+	d := engine.Definition{Name: name, Description: strings.Join(docstring(file), " "), Source: source}
 	compiled, err := starlark.FileProgram(file, builtins.Has)
 	if err != nil {
 		return nil, notStarlark(err)
@@ -181,19 +182,36 @@ func notStarlark(err error) error {
 		"f-strings, type hints, __name__, a < b < c, or a generator outside [brackets]; sum, gcd and isqrt are built in"))
 }
 
-// docstring returns the string that a script starts with, as one line.
-func docstring(file *syntax.File) string {
+// Paragraphs returns those of a script's docstring, each as one line. It reads the script, and does not run it.
+func Paragraphs(source string) []string {
+	file, err := dialect.Parse("", source, 0)
+	if err != nil {
+		return nil
+	}
+	return docstring(file)
+}
+
+var blankLine = regexp.MustCompile(`\n\s*\n`)
+
+// docstring returns the paragraphs of the string that a script starts with.
+func docstring(file *syntax.File) (paragraphs []string) {
 	if len(file.Stmts) == 0 {
-		return ""
+		return nil
 	}
 	statement, ok := file.Stmts[0].(*syntax.ExprStmt)
 	if !ok {
-		return ""
+		return nil
 	}
 	literal, ok := statement.X.(*syntax.Literal)
 	if !ok || literal.Token != syntax.STRING {
-		return ""
+		return nil
 	}
 	text, _ := literal.Value.(string)
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	for _, paragraph := range blankLine.Split(text, -1) {
+		words := strings.FieldsFunc(paragraph, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+		if len(words) > 0 {
+			paragraphs = append(paragraphs, strings.Join(words, " "))
+		}
+	}
+	return paragraphs
 }

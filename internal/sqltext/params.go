@@ -97,7 +97,7 @@ func (p Params) Bind(s Statement) (query string, args []sql.NamedArg, err error)
 		if isParameter(word) {
 			name := word[1:]
 			if word[0] == '?' || !assignment.MatchString(name+"=") {
-				return "", nil, fmt.Errorf("the parameter %s has no name: write :name, and give it with -p name=value", word)
+				return "", nil, fmt.Errorf("the parameter %s has no name: write it as :name", word)
 			}
 			value, ok := p[name]
 			if !ok && !slices.Contains(mayBeBlank, name) {

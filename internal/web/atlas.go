@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -15,35 +16,62 @@ import (
 	"nimpass/schema"
 )
 
-func init() {
-	register(request.atlasHome)
-	pages["/game/{game}"] = gamePage
-	namedPages["game"] = func(r request, s subject, game string) string {
-		if !r.kind.HasChoiceOfGame() || !slices.Contains(r.kind.Games(r.ctx), game) {
-			return ""
-		}
-		return address("/game/"+url.PathEscape(game), "rule", s.Rule.Name)
+// gameLink returns the address of the page of a game, if the file has such pages and that game.
+func (r request) gameLink(s subject, game string) string {
+	if !r.backend.HasChoiceOfGame() || !slices.Contains(r.backend.Games(r.ctx), game) {
+		return ""
 	}
+	return address("/game/"+url.PathEscape(game), "rule", s.Rule.Name)
 }
 
-type atlasView struct {
-	homeView
+type atlasPage struct {
+	homePage
 	Search []field
+	Sought bool // the page is the result of a search
 	Games  *resultPage
 }
 
-func (r request) atlasHome(home homeView, about schema.Atlas) (_ view, err error) {
-	v, find := &atlasView{homeView: home}, strings.ToLower(strings.TrimSpace(r.params.Get("find")))
-	findings, _ := r.kind.Findings(r.ctx)
-	v.Title, v.Finding, v.Boxes = "An atlas of games with a pass", "This atlas has "+findings+".", r.boxes("heaps")
-	v.Search = r.subject.hidden([]field{{Name: "find", Help: "a game, or a part of its name", Value: r.params.Get("find")}})
-	named, _ := script.Name(find) // Text that names no game may still be part of a name.
-	games := r.standings("", func(game string) bool { return game == named || strings.Contains(game, find) })
+func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error) {
+	typed := r.params.Get("find")
+	findings, _ := r.backend.Findings(r.ctx)
+	v := &atlasPage{homePage: home, Search: r.search(typed), Sought: typed != "" || r.params.Has("page")}
+	v.Title, v.Finding = "An atlas of games with a pass", "This atlas has "+findings+"."
+	// These boxes serve every game, so none of them asks what the first one can do.
+	v.Boxes = []box{r.lookUpBox(field{Help: "such as 2+3"})}
+	if about.Budget.MaxClasses > 0 {
+		v.Boxes = append(v.Boxes, r.backwardBox("heaps"))
+	}
+	v.Boxes = append(v.Boxes, r.playBox(field{Help: "such as 2+3"}, "you"))
 	if r.static {
 		v.Scripts = about.Scripts
 	}
-	v.Games, err = r.linker().paged(games)
+	v.Games, err = r.linker().paged(r.standings("", matcher(typed)))
 	return v, err
+}
+
+// search returns the fields of the form that finds games.
+func (r request) search(typed string) []field {
+	return r.subject.hidden([]field{{Name: "find", Label: "game", Help: "its name, code or set, or a part of one", Value: typed}})
+}
+
+// matcher accepts each game that the text names, also as a bare subtraction set or as the digits of an octal code,
+// and each game that has the text in its name or its code.
+func matcher(typed string) func(game string) bool {
+	text := strings.ToLower(strings.TrimSpace(typed))
+	var named []string
+	for _, family := range []string{"", "subtract:", "octal:0."} {
+		name, _ := script.Name(family + text) // Text that names no game may still be part of a name.
+		named = append(named, name)
+	}
+	return func(game string) bool {
+		return slices.Contains(named, game) || strings.Contains(game+" "+codeOf(game), text)
+	}
+}
+
+// codeOf returns the octal code of a game, if it has one.
+func codeOf(stored string) string {
+	game, _ := engine.ParseGame(stored)
+	return engine.OctalCode(game)
 }
 
 // standings puts the query periods into words, for one game or else for those that are wanted.
@@ -95,9 +123,11 @@ func classesCell(classes, reach, stopped string) output.Cell {
 	return output.Text(fmt.Sprintf("%s for heaps up to %s; %s", classes, reach, why[engine.Stop(stopped)]))
 }
 
-type gameView struct {
+type oneGamePage struct {
 	frame
-	Move               string
+	Move               []string
+	Code               string  // octal
+	Search             []field // if the game is refused
 	Scripts            []schema.Script
 	Boxes              []box
 	Rules              []link
@@ -110,19 +140,25 @@ type gameView struct {
 // shownHeaps is how many single heaps the page of a game lists.
 const shownHeaps = 48
 
-func gamePage(r request) (err error) {
-	if !r.kind.HasChoiceOfGame() {
+func gamePage(r request) error {
+	if !r.backend.HasChoiceOfGame() {
 		return notFound(r)
 	}
-	if err := r.only(); err != nil {
-		return err
+	v := oneGamePage{frame: r.frame(gameName(r.subject.Game))}
+	if err := cmp.Or(r.only(), r.fillGamePage(&v)); err != nil {
+		v = oneGamePage{frame: r.frame("No answer"), Search: r.search(r.typedGame())}
+		r.refuse(&v.frame, err)
 	}
+	r.send("game.html", &v)
+	return nil
+}
+
+func (r request) fillGamePage(v *oneGamePage) (err error) {
 	s := r.subject
-	game, _ := r.file.Game(r.ctx, s.Game)
-	v := gameView{frame: r.frame(hint.Clip(s.Game)), Move: engine.Describe(game), Boxes: r.boxes("heaps")}
+	v.Move, v.Code, v.Boxes = r.file.Describe(r.ctx, s.Game), codeOf(s.Game), r.boxes("heaps")
 	v.Scripts = slices.DeleteFunc(slices.Clone(r.about.Carried()), func(c schema.Script) bool { return c.Game != s.Game })
 	v.AllHeaps, v.AllClass = s.link("/query/sequence"), s.link("/query/classes")
-	for _, rule := range r.kind.Rules() {
+	for _, rule := range r.backend.Rules() {
 		if rule != s.Rule.Name {
 			v.Rules = append(v.Rules, link{"The same under " + rule, r.again("rule", rule)})
 		}
@@ -132,13 +168,9 @@ func gamePage(r request) (err error) {
 		return err
 	}
 	v.Periods, err = r.linker().first(pageRows, r.standings(s.Game, func(string) bool { return true }))
-	if err == nil && r.file.Cannot(r.ctx, "classes", s.Rule, s.Game) == nil {
+	if err == nil && r.file.Lacks(r.ctx, "classes", s.Subject) == nil {
 		v.Classes, err = r.linker().first(pageRows, r.asking("classes", nil))
 	}
-	if err != nil {
-		return err
-	}
 	v.Picture, _ = r.pictureAt("sequence", s, "") // Only a page that stands alone draws it here.
-	r.send("game.html", &v)
-	return nil
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nimpass/engine"
+	"nimpass/internal/ask"
 )
 
 // A board is a position as it is drawn. In a game, its counters and its token make the turns.
@@ -12,6 +13,7 @@ type board struct {
 	Heaps []heap
 	Token token
 	Live  bool // some counter can be clicked
+	Other bool // some move cannot be made so
 }
 
 // A heap is drawn counter by counter from the bottom, or only its top if it is large.
@@ -31,30 +33,33 @@ type token struct {
 const drawnCounters = 16
 
 // drawBoard makes a link of each counter whose removal, with those above it, is a legal turn. Play may be nil.
-func drawBoard(p engine.Position, rule engine.Rule, turns []engine.Turn, play func(engine.Turn) string) (b board) {
-	for i, size := range p {
+func drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
+	moves, pass := make(map[string]ask.Turn), slices.IndexFunc(v.Turns, func(t ask.Turn) bool { return t.Pass })
+	for i := 0; play != nil && i < len(v.Turns); i++ {
+		if i != pass {
+			moves[v.Turns[i].To] = v.Turns[i]
+		}
+	}
+	clickable := make(map[string]bool)
+	for i, size := range v.At {
 		h := heap{Size: size, Gap: size > drawnCounters}
 		for left := max(0, size-drawnCounters); left < size; left++ {
-			to := slices.DeleteFunc(slices.Concat(p[:i], p[i+1:], []int{left}), func(n int) bool { return n == 0 })
+			to := slices.DeleteFunc(slices.Concat(v.At[:i], v.At[i+1:], []int{left}), func(n int) bool { return n == 0 })
 			slices.Sort(to)
-			at, legal := slices.BinarySearchFunc(turns, to, func(t engine.Turn, to engine.Position) int {
-				return t.To[0].Heaps.Compare(to)
-			})
 			var counter link
-			if legal && play != nil {
-				counter, b.Live = link{fmt.Sprintf("Take %d from the heap of %d", size-left, size), play(turns[at])}, true
+			if turn, legal := moves[to.String()]; legal {
+				counter, clickable[turn.To] = link{fmt.Sprintf("Take %d from the heap of %d", size-left, size), play(turn)}, true
 			}
 			h.Counters = append(h.Counters, counter)
 		}
 		b.Heaps = append(b.Heaps, h)
 	}
-	b.Token = passToken(rule, play != nil)
-	pass := slices.IndexFunc(turns, func(t engine.Turn) bool { return t.Pass })
+	b.Live, b.Other, b.Token = len(clickable) > 0, len(clickable) < len(moves), passToken(v.Rule, play != nil)
 	switch {
 	case pass >= 0 && play != nil:
-		b.Token.Href = play(turns[pass])
-	case pass >= 0 || turns == nil || b.Token.Why != "": // Without the turns, it is not known whether the pass is legal.
-	case rule.PassLegal == engine.WhileMove:
+		b.Token.Href = play(v.Turns[pass])
+	case pass >= 0 || !v.HasTurns || b.Token.Why != "": // Without the turns, it is not known whether the pass is legal.
+	case v.Rule.PassLegal == engine.WhileMove:
 		b.Token.Why = "not legal when no move is left"
 	default:
 		b.Token.Why = "not legal on the empty board"

@@ -98,9 +98,14 @@ func (s step) explains(file, rule string) bool {
 			return true
 		}
 	}
-	// Sheets have boards under plain, once the pass is spent, but no other pages.
-	if s.rule == engine.Plain && strings.Contains(s.from, "/position") && slices.Contains([]string{"nimpass.db", "Questions", "SQL"}, s.words) {
-		return file == "sheets"
+	// A link or a form that leaves a position goes back to the rule that was chosen. So does one from a rule that the
+	// file has for positions alone.
+	leaves := strings.HasPrefix(s.from, "/position") && !strings.HasPrefix(s.address, "/position/")
+	if leaves && (strings.Contains(s.from, "chosen="+rule) || strings.Contains(s.from, "start_rule="+rule)) {
+		return true
+	}
+	if s.rule == engine.Plain && slices.Contains([]string{"nimpass.db", "Questions", "SQL"}, s.words) {
+		return file == "sheets" || file == "two reaches"
 	}
 	return strings.Contains(s.words, rule) || s.words == "Play again" && strings.Contains(s.from, "start_rule="+rule)
 }

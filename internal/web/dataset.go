@@ -7,15 +7,12 @@ import (
 	"strings"
 
 	"nimpass/engine"
-	"nimpass/internal/hint"
 	"nimpass/internal/words"
 	"nimpass/schema"
 )
 
-func init() { register(request.datasetHome) }
-
-type datasetView struct {
-	homeView
+type datasetPage struct {
+	homePage
 	Dataset  schema.Meta
 	Verdicts []verdict
 }
@@ -24,7 +21,8 @@ type datasetView struct {
 type verdict struct {
 	Rule, Answer, Reason string
 	Grid                 *grid
-	Rows                 *resultPage // the first witnesses, or where there can be none the first losses
+	Pairs                *resultPage // the first witnesses
+	Losses               *resultPage // the first, where there can be no witnesses
 	All                  link
 	Picture              template.URL // of the losses
 }
@@ -44,10 +42,10 @@ const (
 	drawnLimit = 5_000_000 // losses in a picture on the first page
 )
 
-func (r request) datasetHome(home homeView, m schema.Meta) (view, error) {
-	v := &datasetView{homeView: home, Dataset: m}
-	game, _ := r.file.Game(r.ctx, "")
-	v.Title, v.Move, v.Scripts, v.Boxes = hint.Clip(m.Game)+" with a pass", engine.Describe(game), m.Scripts, r.boxes("heaps")
+func (r request) datasetHome(home homePage, m schema.Meta) (page, error) {
+	v := &datasetPage{homePage: home, Dataset: m}
+	v.Title, v.Move, v.Scripts = gameName(m.Game)+" with a pass", r.file.Describe(r.ctx, m.Game), m.Scripts
+	v.Boxes = r.boxes("heaps")
 	var findings []string
 	for _, name := range m.Rules {
 		rule, err := engine.ParseRule(name)
@@ -78,9 +76,10 @@ func (r request) witnesses(schema.Meta) (v verdict, finding string, err error) {
 		return v, "", err
 	case rows.Rows != nil:
 		v.Answer, v.Reason = "No", "Each of these pairs shares a nim-sum, so it is equal with no pass, and yet the two have different values."
-		v.Rows, v.All = rows, link{"All witnesses", r.subject.link("/query/witnesses")}
+		v.Pairs, v.All = rows, link{"All witnesses", r.subject.link("/query/witnesses")}
 		pair := rows.Rows[0]
-		finding = fmt.Sprintf("Under %s, the nim-sum does not decide the value: %s and %s share one, but are worth %s and %s.",
+		finding = fmt.Sprintf("Under %s, the nim-sum does not decide the value. The smallest pair in this file that shows it is %s and %s: "+
+			"they share a nim-sum, but %[2]s is worth %[4]s and %[3]s is worth %[5]s.",
 			rule.Name, pair[1].Text, pair[3].Text, pair[2].Text, pair[4].Text)
 	case rule.Laws().OfNimSum != nil:
 		v.Reason, finding = "A law says so, for boards of any size.", fmt.Sprintf("Under %s, the nim-sum decides the value.", rule.Name)
@@ -107,7 +106,8 @@ func (r request) losses(m schema.Meta) (v verdict, finding string, err error) {
 		finding = fmt.Sprintf("Under %s, the player to move loses %s within these bounds.",
 			name, words.Count(m.Positions, "position"))
 	}
-	v.Rows, err = r.linker().first(firstRows, r.asking("losses", nil))
+	v.Losses, err = r.linker().first(firstRows, r.asking("losses", nil))
+	v.Losses.inWords()
 	if err == nil && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
 		v.Picture, err = r.pictureAt("losses", r.subject, "")
 	}

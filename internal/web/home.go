@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -8,17 +9,16 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/schema"
 )
 
-// A homeView is what the first page has for every kind of file.
-type homeView struct {
+// A homePage is what the first page has for every kind of file.
+type homePage struct {
 	frame
 	Finding                  string // the sentence that it opens with
 	Boxes                    []box
 	Summary, Digest, Command string
-	Move                     string // the game in words, if there is just one
+	Move                     []string // the game in words, if there is just one
 	Scripts                  []schema.Script
 	Rules                    []engine.Rule
 }
@@ -27,17 +27,6 @@ type homeView struct {
 type box struct {
 	ID, Heading, Action, Button string
 	Fields                      []field
-}
-
-// firstPages complete the view, for the template that is named after the kind of file.
-var firstPages = make(map[schema.Kind]func(request, homeView, schema.Description) (view, error))
-
-// register is called by the source file of each kind.
-func register[D schema.Description](page func(request, homeView, D) (view, error)) {
-	var blank D
-	firstPages[blank.Kind()] = func(r request, v homeView, about schema.Description) (view, error) {
-		return page(r, v, about.(D))
-	}
 }
 
 func home(r request) error {
@@ -68,54 +57,64 @@ func Report(ctx context.Context, file *ask.File) ([]byte, error) {
 	return render(r.about.Kind().Name+".html", v)
 }
 
-func (r request) home() (view, error) {
-	v := homeView{
+func (r request) home() (page, error) {
+	v := homePage{
 		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.Entries()["digest"],
 		Command: r.file.RemakeCommand(r.about),
 	}
-	for _, name := range r.kind.Rules() {
+	for _, name := range r.backend.Rules() {
 		if rule, err := engine.ParseRule(name); err == nil {
 			v.Rules = append(v.Rules, rule)
 		}
 	}
-	return firstPages[r.about.Kind()](r, v, r.about)
+	switch about := r.about.(type) {
+	case schema.Atlas:
+		return r.atlasHome(v, about)
+	case schema.Sheets:
+		return r.sheetsHome(v, about)
+	}
+	return r.datasetHome(v, r.about.(schema.Meta))
 }
 
-// firstBoards are tried in turn as the example in a box, until the file has one.
-var firstBoards = []string{"3+4+5", "2+3+4", "4+7", "2+5", "1+2+3", "2+3", "1+2", "7", "5", "3", "2", "1", "0"}
+// examples are tried in turn for a box, until the file decides one.
+var examples = []engine.Position{{3, 4, 5}, {2, 3, 4}, {4, 7}, {2, 5}, {1, 2, 3}, {2, 3}, {1, 2}, {7}, {5}, {3}, {2}, {1}, {}}
 
-// example returns the first of those that the file knows, if there is one.
-func (r request) example() (board engine.Position, known bool) {
-	for _, text := range firstBoards {
-		board, _ = input.Position(text)
-		if r.file.Knows(r.ctx, board, r.subject.Rule, r.subject.Game) {
-			return board, true
-		}
+// boxes returns those to look up, to ask backwards and to play, as far as the file can answer them for the subject.
+func (r request) boxes(backward string, known ...field) (boxes []box) {
+	s := r.subject.Subject
+	example := examples[max(0, slices.IndexFunc(examples, func(p engine.Position) bool { return r.file.Decides(r.ctx, s, p) }))]
+	boxes = append(boxes, r.lookUpBox(field{Help: "such as " + example.String()}))
+	if !s.Rule.HasValues || r.file.Lacks(r.ctx, backward, s) == nil {
+		boxes = append(boxes, r.backwardBox(backward, known...))
 	}
-	return nil, false
-}
-
-// boxes returns those to look up, to ask backwards and to play, as far as the file can answer them.
-// The backward one asks that query, with those fields besides the value.
-func (r request) boxes(backward string, more ...field) (boxes []box) {
-	if r.static {
-		return nil
-	}
-	s, menus := r.subject, r.menus(r.kind.Rules())
-	example, known := r.example()
-	heaps := field{Name: "heaps", Help: "such as " + example.String(), Required: true}
-	if known {
-		boxes = append(boxes, box{"worth", "Look a position up", "/position", "Show it", append([]field{heaps}, menus...)})
-	}
-	if !s.Rule.HasValues || r.file.Cannot(r.ctx, backward, s.Rule, s.Game) == nil {
-		value := field{Name: "value", Help: "0 for the losses", Required: true}
-		boxes = append(boxes, box{"backward", "From a value to its heaps", "/query/" + backward, "List them",
-			slices.Concat([]field{value}, more, menus)})
-	}
-	if _, err := r.file.Turns(r.ctx, example, s.Rule, s.Game); known && err == nil {
-		heaps.Help, heaps.Value = "to start from", example.String()
-		fields := append([]field{heaps, {Name: "play", Value: "you", Hidden: true}}, menus...)
-		boxes = append(boxes, box{"start", "Play against the file", "/position", "Play", fields})
+	if v, err := r.file.View(r.ctx, s, example.String()); err == nil && v.HasTurns {
+		boxes = append(boxes, r.playBox(field{Help: "to start from", Value: example.String()}, "you"))
 	}
 	return boxes
+}
+
+func (r request) lookUpBox(heaps field) box {
+	heaps.Name, heaps.Required = "heaps", true
+	return box{"worth", "Look a position up", "/position", "Show it", append([]field{heaps}, r.menus(r.backend.Rules())...)}
+}
+
+// backwardBox asks that query for a value, with the fields of what else is known.
+func (r request) backwardBox(query string, known ...field) box {
+	value := field{Name: "value", Help: "0 for the losses", Required: true}
+	return box{"backward", "From a value to its heaps", "/query/" + query, "List them",
+		slices.Concat([]field{value}, known, r.menus(r.backend.Rules()))}
+}
+
+func (r request) playBox(heaps field, first string) box {
+	who := field{Name: "play", Label: "who moves first", Value: first, Choices: []string{"you", "file"}}
+	return box{"start", "Play against the file", "/position", "Play", slices.Insert(r.lookUpBox(heaps).Fields, 1, who)}
+}
+
+// headings are the words for the columns that a first page shows.
+var headings = map[string]string{"heaps": "board", "fixed": "fixed board", "heap_count": "heaps", "nim_sum": "nim-sum"}
+
+func (t *resultPage) inWords() {
+	for i := 0; t != nil && i < len(t.Columns); i++ {
+		t.Columns[i].Name = cmp.Or(headings[t.Columns[i].Name], t.Columns[i].Name)
+	}
 }

@@ -16,19 +16,19 @@ type note struct {
 	Terminal []hint.Line
 }
 
-// flagName matches a flag in a sentence, where the browser has a field of that name.
-var flagName = regexp.MustCompile(`(^| )--?(\pL[\pL-]*)`)
+// namesAFlag matches advice that only the command line can follow.
+var namesAFlag = regexp.MustCompile(`(^| )--?\pL`)
 
 func (r request) note(n hint.Note) (shown note) {
 	for _, line := range (hint.Note{Text: output.SafeLines(n.Text)}).Lines() {
-		shown.Texts = append(shown.Texts, flagName.ReplaceAllString(line.Text, "$1$2"))
+		shown.Texts = append(shown.Texts, line.Text)
 	}
 	for _, h := range n.Hints {
 		switch {
 		case h.Rule != "" && r.static:
 		case h.Rule != "":
 			shown.Links = append(shown.Links, link{"Ask it under " + h.Rule, r.again("rule", h.Rule)})
-		case h.Commands != nil || flagName.MatchString(h.Advice+" "+h.Remark):
+		case h.Commands != nil || namesAFlag.MatchString(h.Advice+" "+h.Remark):
 			shown.Terminal = append(shown.Terminal, hint.Note{Hints: []hint.Hint{h}}.Lines()...)
 		case h.Advice != "":
 			shown.Texts = append(shown.Texts, "Try "+strings.TrimSuffix(h.Advice, ".")+".")

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -22,7 +23,7 @@ var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"comma": humanize.Comma, "clip": hint.Clip,
+		"comma": humanize.Comma, "clip": hint.Clip, "gameName": gameName,
 		"style": func() (template.CSS, error) {
 			text, err := files.ReadFile("templates/style.css")
 			return template.CSS(text), err
@@ -46,18 +47,14 @@ type frame struct {
 type link struct{ Text, Href string }
 
 func (r request) frame(title string) frame {
-	s, name := r.subject, filepath.Base(r.file.Path)
-	f := frame{Title: title, File: name, Subject: s, Game: link{Text: hint.Clip(s.Game)}, Static: r.static,
-		status: http.StatusOK}
-	// The other pages keep the subject, as far as the file has it.
-	if r.kind != nil && !slices.Contains(r.kind.Games(r.ctx), s.Game) {
-		s.choice = false
-	} else if r.kind != nil {
-		f.Game.Href = namedPages["game"](r, s, s.Game)
-	}
-	if r.kind != nil && !slices.Contains(r.kind.Rules(), s.Rule.Name) &&
-		r.file.Cannot(r.ctx, r.kind.FirstQuestion()[0], s.Rule, s.Game) != nil {
-		s.Rule, _ = engine.ParseRule(r.file.DefaultRule(r.ctx))
+	s, name := r.subject.under(r.subject.chosen), filepath.Base(r.file.Path)
+	f := frame{Title: title, File: name, Subject: r.subject, Static: r.static, status: http.StatusOK}
+	if r.backend != nil { // The other pages keep the subject, as far as the file has it.
+		s.choice = r.backend.HasChoiceOfGame() && slices.Contains(r.backend.Games(r.ctx), s.Game)
+		if !slices.Contains(r.backend.Rules(), s.Rule.Name) {
+			s.Rule, _ = engine.ParseRule(r.file.DefaultRule(r.ctx))
+		}
+		f.Game = link{gameName(s.Game), r.gameLink(s, s.Game)}
 	}
 	f.Nav = []link{{name, s.link("/")}, {"Questions", s.link("/query")}, {"SQL", s.link("/sql")}}
 	return f
@@ -72,32 +69,30 @@ func (r request) refuse(f *frame, err error) {
 		err = context.Cause(r.ctx)
 	}
 	why := r.note(r.file.Explain(err))
-	f.Refusal, f.status = &why, http.StatusBadRequest
-	if e, ok := errors.AsType[statusError](err); ok {
-		f.status = e.status
-	}
+	statuses := map[hint.Fault]int{hint.Absent: http.StatusNotFound, hint.Untrusted: http.StatusForbidden}
+	f.Refusal, f.status = &why, cmp.Or(statuses[hint.FaultOf(err)], http.StatusBadRequest)
 }
 
-// A view is the data of one template.
-type view interface{ common() *frame }
+// A page is the data of one template.
+type page interface{ common() *frame }
 
 func (f *frame) common() *frame { return f }
 
-func render(name string, v view) ([]byte, error) {
-	var page bytes.Buffer
-	err := templates().ExecuteTemplate(&page, name, v)
-	return page.Bytes(), err
+func render(name string, v page) ([]byte, error) {
+	var text bytes.Buffer
+	err := templates().ExecuteTemplate(&text, name, v)
+	return text.Bytes(), err
 }
 
-func (r request) send(name string, v view) {
-	page, err := render(name, v)
+func (r request) send(name string, v page) {
+	text, err := render(name, v)
 	if err != nil {
 		http.Error(r.out, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	r.out.Header().Set("Content-Type", "text/html; charset=utf-8")
 	r.out.WriteHeader(v.common().status)
-	_, _ = r.out.Write(page) // the reader has left
+	_, _ = r.out.Write(text) // the reader has left
 }
 
 func (r request) fail(err error) {
@@ -107,5 +102,5 @@ func (r request) fail(err error) {
 }
 
 func notFound(request) error {
-	return statusError{errors.New("there is no page at this address"), http.StatusNotFound}
+	return hint.Blame(hint.Absent, errors.New("there is no page at this address"))
 }

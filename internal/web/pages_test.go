@@ -80,8 +80,6 @@ func TestAnAtlasKeepsItsGameAndRule(t *testing.T) {
 
 	found := s.expect("/?find=Kay", http.StatusOK, "/game/kayles")
 	lacks(t, found, "/game/0.22")
-	// The classes of Nim reach to heaps of 3, and its sequence goes further.
-	lacks(t, s.expect("/query/sequence?game=nim", http.StatusOK, "/position/3?"), "/position/4?")
 }
 
 func TestAPartialFileShowsNoPartAsTheWhole(t *testing.T) {

@@ -3,8 +3,8 @@ package web
 import (
 	"encoding/base64"
 	"html/template"
-	"net/http"
 
+	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/plot"
 )
@@ -13,7 +13,7 @@ import (
 func (r request) draw(name string, s subject, fixed string) ([]byte, error) {
 	kind, err := plot.Find(name)
 	if err != nil {
-		return nil, statusError{err, http.StatusNotFound}
+		return nil, hint.Blame(hint.Absent, err)
 	}
 	asked := plot.Request{Rule: s.Rule.Name, Game: s.Game, Title: new(string)}
 	if fixed != "" {

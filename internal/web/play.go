@@ -7,59 +7,70 @@ import (
 	"strings"
 
 	"nimpass/engine"
+	"nimpass/internal/ask"
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 )
 
 // A history is a game so far. All of it is in the address, where play says who is to move.
 type history struct {
-	start     engine.Position
+	start     string
 	startRule engine.Rule
-	fileFirst bool
+	first     string   // who moved first: "you" or "file"
 	turns     []string // each the position that it left, or "pass"
 }
 
-// readHistory starts a new game at the position, unless the address has one under way.
-func (r request) readHistory(at engine.Position) (h history, err error) {
-	h = history{start: at, startRule: r.subject.Rule, fileFirst: r.params.Get("play") == "file"}
-	if from, err := input.Position(r.params.Get("from")); err == nil && !r.params.Has("start") {
-		// An address may give only the position that the file has just replied to.
-		return history{from, r.subject.Rule, true,
-			[]string{turnText(engine.Turn{Pass: slices.Equal(from, at), To: engine.Board{{Heaps: at}}})}}, nil
-	}
-	if !r.params.Has("start") {
-		return h, nil
-	}
-	h.start, err = input.Position(r.params.Get("start"))
-	rule, errRule := engine.ParseRule(r.params.Get("start_rule"))
-	h.startRule, h.turns = rule, strings.FieldsFunc(r.params.Get("turns"), func(r rune) bool { return r == ',' })
-	h.fileFirst = (r.params.Get("play") == "file") == (len(h.turns)%2 == 0)
-	if slices.ContainsFunc(h.turns, func(t string) bool { return t != "pass" && !storedPosition.MatchString(t) }) {
-		err = fmt.Errorf("the address has a turn that is neither a position nor a pass")
-	}
-	return h, cmp.Or(err, errRule)
+func (r request) turnsSoFar() []string {
+	return strings.FieldsFunc(r.params.Get("turns"), func(r rune) bool { return r == ',' })
 }
 
-func turnText(t engine.Turn) string {
+// firstPlayer returns who moved first, or nothing if the address has no game.
+func (r request) firstPlayer() string {
+	if !r.params.Has("play") {
+		return ""
+	}
+	if (r.params.Get("play") == "file") == (len(r.turnsSoFar())%2 == 0) {
+		return "file"
+	}
+	return "you"
+}
+
+// readHistory starts a new game at the position, unless the address has one under way.
+func (r request) readHistory(at string) (history, error) {
+	if from, err := input.Position(r.params.Get("from")); err == nil && !r.params.Has("start") {
+		// An address may give only the position that the file has just replied to.
+		return history{from.String(), r.subject.Rule, "file", []string{turnText(ask.Turn{Pass: from.String() == at, To: at})}}, nil
+	}
+	if !r.params.Has("start") {
+		return history{at, r.subject.Rule, r.firstPlayer(), nil}, nil
+	}
+	start, err := input.Position(r.params.Get("start"))
+	rule, errRule := engine.ParseRule(r.params.Get("start_rule"))
+	if slices.ContainsFunc(r.turnsSoFar(), func(t string) bool { return t != "pass" && !storedPosition.MatchString(t) }) {
+		err = fmt.Errorf("the address has a turn that is neither a position nor a pass")
+	}
+	return history{start.String(), rule, r.firstPlayer(), r.turnsSoFar()}, cmp.Or(err, errRule)
+}
+
+func turnText(t ask.Turn) string {
 	if t.Pass {
 		return "pass"
 	}
-	return t.To.String()
+	return t.To
 }
 
 // after returns the address of the game once a turn is taken, with that player to move.
-func (h history) after(s subject, t engine.Turn, player string) string {
-	return s.under(t.Rule).position(t.To[0].Heaps, "play", player,
-		"start", h.start.String(), "start_rule", h.startRule.Name,
+func (h history) after(s subject, t ask.Turn, player string) string {
+	return s.after(t.Rule).position(t.To, "play", player, "start", h.start, "start_rule", h.startRule.Name,
 		"turns", strings.Join(append(slices.Clone(h.turns), turnText(t)), ","))
 }
 
 // told puts each turn into words.
 func (h history) told() (sentences []string) {
-	at := h.start.String()
+	at := h.start
 	for i, turn := range h.turns {
 		who := "You"
-		if h.fileFirst == (i%2 == 0) {
+		if (h.first == "file") == (i%2 == 0) {
 			who = "The file"
 		}
 		if turn == "pass" {
@@ -71,47 +82,48 @@ func (h history) told() (sentences []string) {
 	return sentences
 }
 
-// A match is the view of a game against the file.
+// A match is a game against the file, as its page shows it.
 type match struct {
 	Latest []string // your last turn and the file's reply
 	SoFar  []string
-	Winner string // "you" or "file", once the game is over
-	Pass   string // the address of the pass, if it is legal
-	Moves  *resultPage
-	Yield  string // the address that lets the file move first
-	Again  string
+	// Once play has ended, these say who has won, and who was left with no turn. Each is "you" or "file".
+	Winner, Stuck string
+	Pass          string // the address of the pass, if it is legal
+	Moves         *resultPage
+	Yield         string // the address that lets the file move first
+	Again         string
 }
 
 // reply picks the file's turn. With no winning one, the largest leaves the most room for a slip.
-func reply(turns []engine.Turn) engine.Turn {
-	if i := slices.IndexFunc(turns, func(t engine.Turn) bool { return t.Value == 0 }); i >= 0 {
-		return turns[i]
+func reply(v *ask.View) ask.Turn {
+	if len(v.Winning) > 0 {
+		return v.Winning[0]
 	}
-	return turns[len(turns)-1]
+	return v.Turns[len(v.Turns)-1]
 }
 
 // match shows the game when it is your turn, or over.
-func (r request) match(h history, turns []engine.Turn) (m *match, err error) {
-	s := r.subject
-	m = &match{SoFar: h.told(), Again: s.under(h.startRule).position(h.start, "play", "you")}
-	m.Latest = m.SoFar[max(0, len(m.SoFar)-2):]
-	switch {
-	case len(turns) == 0 && r.params.Get("play") == "file":
-		m.Winner, m.Latest = "you", m.SoFar[max(0, len(m.SoFar)-1):]
+func (r request) match(h history, v *ask.View) (m *match, err error) {
+	s, mover, other, latest := r.subject, "you", "file", 2
+	if r.params.Get("play") == "file" {
+		mover, other, latest = other, mover, 1
+	}
+	m = &match{SoFar: h.told(), Again: s.after(h.startRule).position(h.start, "play", h.first)}
+	m.Latest = m.SoFar[max(0, len(m.SoFar)-latest):]
+	if ended, moverWins := v.Ended(); ended {
+		m.Stuck, m.Winner = mover, map[bool]string{true: mover, false: other}[moverWins]
 		return m, nil
-	case len(turns) == 0:
-		m.Winner = "file"
-		return m, nil
-	case len(h.turns) == 0:
+	}
+	if len(h.turns) == 0 {
 		m.Yield = s.position(h.start, "play", "file")
 	}
-	var moves []engine.Turn
+	var moves []ask.Turn
 	var rows [][]output.Cell
-	for _, t := range turns {
+	for _, t := range v.Turns {
 		if t.Pass {
 			m.Pass = h.after(s, t, "file")
 		} else {
-			moves, rows = append(moves, t), append(rows, []output.Cell{output.Text(t.To.String())})
+			moves, rows = append(moves, t), append(rows, []output.Cell{output.Text(t.To)})
 		}
 	}
 	m.Moves, err = linker{request: r}.paged(listing([]string{"turn"}, rows))

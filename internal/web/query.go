@@ -15,7 +15,7 @@ import (
 	"nimpass/queries"
 )
 
-type queriesView struct {
+type queriesPage struct {
 	frame
 	Menus            []field
 	Offered, Missing []offeredQuery
@@ -28,23 +28,21 @@ type offeredQuery struct {
 }
 
 func listQueries(r request) error {
-	if err := r.only(); err != nil {
-		return err
-	}
-	v := queriesView{frame: r.frame("Questions"), Menus: r.menus(r.kind.Rules())}
+	v := queriesPage{frame: r.frame("Questions"), Menus: r.menus(r.backend.Rules())}
+	r.refuse(&v.frame, r.only())
 	for _, name := range ask.QueryNames() {
-		if err := r.file.Cannot(r.ctx, name, r.subject.Rule, r.subject.Game); err != nil {
+		if err := r.file.Lacks(r.ctx, name, r.subject.Subject); err != nil {
 			v.Missing = append(v.Missing, offeredQuery{link{Text: name}, err.Error()})
 			continue
 		}
-		q, _ := queries.FindFor(r.about, name)
-		v.Offered = append(v.Offered, offeredQuery{link{name, r.subject.link("/query/" + name)}, q.Description})
+		q, _ := ask.NewQuestion(name)
+		v.Offered = append(v.Offered, offeredQuery{link{name, r.subject.link("/query/" + name)}, r.file.QueryOf(r.ctx, q).Description})
 	}
 	r.send("queries.html", &v)
 	return nil
 }
 
-type queryView struct {
+type queryPage struct {
 	frame
 	Query  queries.Query
 	Fields []field
@@ -55,15 +53,15 @@ type queryView struct {
 func query(r request) error {
 	q, err := ask.NewQuestion(r.PathValue("name"))
 	if err != nil {
-		return statusError{err, http.StatusNotFound}
+		return hint.Blame(hint.Absent, err)
 	}
 	// A rule that has no values still has its losses, which are what a value of 0 asks for.
-	if value, err := input.Value(r.params.Get("value")); q.Name == "heaps" && err == nil && value == 0 &&
+	if value, err := input.Value(r.params.Get("value")); q.Declared("gives") == "boards" && err == nil && value == 0 &&
 		!r.subject.Rule.HasValues && r.only("value") == nil {
 		http.Redirect(r.out, r.Request, r.subject.link("/query/losses"), http.StatusSeeOther)
 		return nil
 	}
-	v := queryView{frame: r.frame(q.Name), Query: r.file.QueryOf(r.ctx, q)}
+	v := queryPage{frame: r.frame(q.Name), Query: r.file.QueryOf(r.ctx, q)}
 	v.Fields = r.form(v.Query)
 	// A form that needs something, and has been given nothing but its subject, just waits.
 	if r.only() != nil || ask.Arguments(v.Query) == "" {
@@ -86,22 +84,25 @@ func query(r request) error {
 
 // form has a field for each parameter. Its menus offer only what the file can answer.
 func (r request) form(q queries.Query) (fields []field) {
-	rules := slices.DeleteFunc(slices.Clone(r.kind.Rules()), func(name string) bool {
+	rules := slices.DeleteFunc(slices.Clone(r.backend.Rules()), func(name string) bool {
 		rule, _ := engine.ParseRule(name)
-		return r.file.Cannot(r.ctx, q.Name, rule, r.subject.Game) != nil
+		return r.file.Lacks(r.ctx, q.Name, r.subject.under(rule).Subject) != nil
 	})
 	menus := r.menus(rules)
+	if r.backend.HasChoiceOfGame() && !ask.Takes(q, "game") {
+		q.Params = append(slices.Clone(q.Params), queries.Param{Name: "game", Kind: queries.Game})
+	}
 	for _, p := range q.Params {
 		f := field{Name: p.Name, Help: p.Help, Value: strings.Join(r.params[p.Name], " + "), Required: p.Required}
 		if i := slices.IndexFunc(menus, func(m field) bool { return m.Name == p.Name }); i >= 0 {
 			f = menus[i]
 		} else if p.Kind == queries.Rule {
-			f.Choices = withChoice(r.kind.Rules(), f.Value)
+			f.Choices = withChoice(r.backend.Rules(), f.Value)
 		} else if p.Kind == queries.Game {
 			continue
 		}
-		// The query periods lists all the games and rules unless one is named.
-		if q.Name == "periods" && (p.Kind == queries.Game || p.Kind == queries.Rule) && !f.Hidden {
+		// The periods are listed for all the games and rules unless one is named.
+		if q.Declared("gives") == "periods" && (p.Kind == queries.Game || p.Kind == queries.Rule) && !f.Hidden {
 			f.Value, f.Required, f.Blank = r.params.Get(p.Name), false, "all"
 		}
 		fields = append(fields, f)
@@ -124,6 +125,9 @@ func (r request) answer(q *ask.Question) (*resultPage, error) {
 	if crossSite(r.Request) {
 		return nil, errCrossSite
 	}
+	if r.mistake != nil {
+		return nil, r.mistake
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.params)) {
 		for _, text := range r.params[name] {
 			if err := set(q, name, text); err != nil {
@@ -136,22 +140,23 @@ func (r request) answer(q *ask.Question) (*resultPage, error) {
 	}
 	l, name := r.linker(), []string{q.Name, r.subject.Game, r.subject.Rule.Name}
 	caption := r.subject.Game + " under " + r.subject.Rule.Name
-	l.beside, _ = input.Position(q.Value("fixed"))
+	l.beside, _ = input.Position(cmp.Or(q.Value("fixed"), q.Value("heaps")))
 	switch own := r.file.QueryOf(r.ctx, q); {
-	case q.Name == "periods" && r.kind.HasChoiceOfGame():
+	case own.Declared("gives") == "periods" && r.backend.HasChoiceOfGame():
 		caption, name = "", []string{q.Name, q.Value("game"), q.Value("rule")}
-	case !slices.ContainsFunc(own.Params, func(p queries.Param) bool { return p.Name == "rule" }) || q.Name == "value":
+	case !ask.Takes(own, "rule") || own.Declared("rules") == "each":
 		// The rows have their own rules, or compare two.
 		caption, name, l.rule = r.subject.Game, name[:2], cmp.Or(q.Value("rule_a"), l.rule)
 	}
+	var given []string
 	for _, p := range q.Params {
-		if p.Name != "game" && p.Name != "rule" {
-			name = append(name, q.Value(p.Name))
+		if value := q.Value(p.Name); value != "" && p.Name != "game" && p.Name != "rule" {
+			name, given = append(name, value), append(given, p.Name+" "+value)
 		}
 	}
 	t, err := l.offer(fileName(name...), func(show ask.Show) ([]hint.Note, error) { return r.file.Answer(r.ctx, q, show) })
 	if t != nil {
-		t.Caption = hint.Clip(caption)
+		t.Caption, t.Limit = hint.Clip(strings.TrimPrefix(strings.Join(append([]string{caption}, given...), "; "), "; ")), q.Limit
 	}
 	return t, err
 }
@@ -172,7 +177,7 @@ func set(q *ask.Question, name, text string) (err error) {
 // asking returns the answer to a shipped query about the subject, with those values besides.
 func (r request) asking(name string, values ask.Values) answer {
 	return func(show ask.Show) ([]hint.Note, error) {
-		all := ask.Values{"game": r.subject.Game, "rule": r.subject.Rule.Name}
+		all := r.subject.Values()
 		maps.Copy(all, values)
 		q, err := ask.Ask(name, all)
 		if err != nil {

@@ -1,9 +1,8 @@
-// Package web shows a file in a browser. Like the command line, it only presents
-// what package ask answers. Its pages need no JavaScript and nothing from the network.
+// Package web shows a file in a browser. It lays out what package ask answers, and adds the links between pages, the
+// drawn board and the file's side of a game. Its pages need no JavaScript and nothing from the network.
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"nimpass/internal/ask"
@@ -47,28 +47,28 @@ type request struct {
 
 	// These are what was asked, and of which file.
 	about   schema.Description
-	kind    ask.Kind
+	backend ask.Backend
 	params  url.Values
 	subject subject
+	mistake error // in the game or the rule that the address names; the subject is then the file's own
 }
 
 // open reads the file's description, the parameters and the subject.
 func (r *request) open() error {
 	open, err := r.file.Open(r.ctx)
 	if err != nil {
-		return statusError{err, http.StatusNotFound}
+		return hint.Blame(hint.Absent, err)
 	}
-	r.about, r.kind = open.About, r.file.As(open.About)
-	params, errParams := readParams(r.URL.RawQuery)
-	r.params = params
-	r.subject, err = r.readSubject(cmp.Or(r.PathValue("game"), params.Get("game")))
-	return cmp.Or(errParams, err)
+	r.about, r.backend = open.About, r.file.As(open.About)
+	r.params, err = readParams(r.URL.RawQuery)
+	r.subject, r.mistake = r.readSubject()
+	return err
 }
 
-// pages has each page by its pattern. A kind of file may add its own. A page that returns an error has sent nothing.
+// pages has each page by its pattern. A page that returns an error has sent nothing.
 var pages = map[string]func(request) error{
 	"/{$}": home, "/position": findPosition, "/position/{heaps}": position, "/query": listQueries, "/query/{name}": query,
-	"/sql": ownSQL, "/picture/{kind}": picture, "/": notFound,
+	"/sql": ownSQL, "/picture/{kind}": picture, "/game/{game}": gamePage, "/sheet/{fixed}": sheetPage, "/": notFound,
 }
 
 // Handler serves the file at path, for a listener on loopback.
@@ -89,7 +89,7 @@ func guard(next http.Handler) http.Handler {
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		// Another name for this address is how a foreign page would come to count as ours.
-		host := (&url.URL{Host: r.Host}).Hostname()
+		host := (&url.URL{Host: strings.ToLower(r.Host)}).Hostname()
 		switch mode := r.Header.Get("Sec-Fetch-Mode"); {
 		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host):
 			http.Error(w, "nimpass answers only at 127.0.0.1 and localhost.", http.StatusForbidden)
@@ -110,20 +110,13 @@ func crossSite(r *http.Request) bool {
 	}
 	return slices.ContainsFunc([]string{r.Header.Get("Origin"), r.Header.Get("Referer")}, func(from string) bool {
 		source, err := url.Parse(from)
-		return from != "" && (err != nil || source.Host != r.Host)
+		return from != "" && (err != nil || !strings.EqualFold(source.Host, r.Host))
 	})
 }
 
-// A statusError is one with an HTTP status of its own.
-type statusError struct {
-	error
-	status int
-}
-
-func (e statusError) Unwrap() error { return e.error }
-
 // errCrossSite stands beside a form that a link from elsewhere has filled in.
-var errCrossSite = statusError{errors.New("this address came from another site, so nothing was run: read the form, and then send it"), http.StatusForbidden}
+var errCrossSite = hint.Blame(hint.Untrusted,
+	errors.New("this address came from another site, so nothing was run: read the form, and then send it"))
 
 func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request) error) {
 	places, patience, own := s.others, s.limits.Time, r.URL.Path == "/sql"
@@ -152,7 +145,7 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request
 			fail(hint.With(fmt.Errorf("stopped at the memory limit of %.0f MiB", s.limits.Memory/(1<<20)), elsewhere))
 		})
 	}
-	file := &ask.File{Path: s.path, Guarded: true}
+	file := &ask.File{Path: s.path, InBrowser: true}
 	defer func() { _ = file.Close() }() // it was only read
 	visit := request{Request: r, ctx: ctx, file: file, out: w}
 	err := visit.open()

@@ -17,7 +17,7 @@ import (
 // sqlBytes is the longest SQL that the box takes.
 const sqlBytes = 16 << 10
 
-type sqlView struct {
+type sqlPage struct {
 	frame
 	SQL      string
 	Fields   []field  // its parameters
@@ -30,8 +30,8 @@ type sqlView struct {
 type definition struct{ Name, SQL string }
 
 func ownSQL(r request) (err error) {
-	v := sqlView{frame: r.frame("SQL"), SQL: r.params.Get("q")}
-	for _, example := range r.kind.Examples() {
+	v := sqlPage{frame: r.frame("SQL"), SQL: r.params.Get("q")}
+	for _, example := range r.backend.Examples() {
 		offered := offeredQuery{link{Text: example.Question}, example.Lacks}
 		if example.Lacks == "" {
 			offered.Href = r.subject.link("/sql", "q", example.SQL)
@@ -50,12 +50,12 @@ func ownSQL(r request) (err error) {
 		}
 	}
 	v.Fields = r.subject.hidden(append(v.Fields, r.carried()...))
-	r.refuse(&v.frame, err)
+	r.refuse(&v.frame, cmp.Or(err, r.mistake))
 	r.send("sql.html", &v)
 	return nil
 }
 
-func (r request) run(v *sqlView) (*resultPage, error) {
+func (r request) run(v *sqlPage) (*resultPage, error) {
 	if len(v.SQL) > sqlBytes {
 		return nil, hint.With(fmt.Errorf("the SQL is longer than the limit of %d KiB", sqlBytes>>10),
 			hint.Advice("nimpass sql, which takes more"))
@@ -92,10 +92,10 @@ func (r request) run(v *sqlView) (*resultPage, error) {
 	}
 	// What a row of someone's own is about is known only if it says so, or the file has no other.
 	l := linker{request: r}
-	if games := r.kind.Games(r.ctx); len(games) == 1 {
+	if games := r.backend.Games(r.ctx); len(games) == 1 {
 		l.game = games[0]
 	}
-	if rules := r.kind.Rules(); len(rules) == 1 {
+	if rules := r.backend.Rules(); len(rules) == 1 {
 		l.rule = rules[0]
 	}
 	return l.offer("rows", func(show ask.Show) ([]hint.Note, error) {
@@ -105,7 +105,7 @@ func (r request) run(v *sqlView) (*resultPage, error) {
 			}
 			return show(rows)
 		})
-		return append(r.kind.Caveats(), notes...), err
+		return append(r.backend.Caveats(), notes...), err
 	})
 }
 

@@ -11,14 +11,18 @@ import (
 	"strings"
 
 	"nimpass/engine"
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
 	"nimpass/internal/script"
 )
 
 // A subject is the game and the rule that a page is about. Its heading, links,
 // menus and download names all come from it, so neither is lost between pages.
 type subject struct {
-	Game   string // as it is stored
-	Rule   engine.Rule
+	ask.Subject
+	// chosen is the rule that the user picked. A pass leads to a position under another, and the links that leave
+	// that position go back to this one.
+	chosen engine.Rule
 	choice bool // the file can have several games, so an address names one
 }
 
@@ -30,14 +34,27 @@ func (s subject) link(path string, pairs ...string) string {
 	return address(path, append(pairs, "rule", s.Rule.Name)...)
 }
 
-func (s subject) position(heaps engine.Position, pairs ...string) string {
-	return s.link("/position/"+heaps.String(), pairs...)
+func (s subject) position(stored string, pairs ...string) string {
+	if s.chosen != s.Rule {
+		pairs = append(pairs, "chosen", s.chosen.Name)
+	}
+	return s.link("/position/"+url.PathEscape(stored), pairs...)
 }
 
+// under returns the subject once the user has picked that rule.
 func (s subject) under(rule engine.Rule) subject {
+	s.Rule, s.chosen = rule, rule
+	return s
+}
+
+// after returns the subject once a turn has put that rule in force.
+func (s subject) after(rule engine.Rule) subject {
 	s.Rule = rule
 	return s
 }
+
+// gameName is what a heading calls a game.
+func gameName(stored string) string { return hint.Clip(strings.TrimPrefix(stored, "script:")) }
 
 // hidden are the fields that carry the subject through a form, less those that the form has itself.
 func (s subject) hidden(shown []field) (fields []field) {
@@ -84,7 +101,8 @@ func readParams(query string) (url.Values, error) {
 	return params, err
 }
 
-// only refuses a parameter that the page does not take, or that is given twice. Every page takes its subject.
+// only refuses a parameter that the page does not take, or that is given twice. Every page takes its subject, unless
+// that is mistyped.
 func (r request) only(names ...string) error {
 	for _, name := range slices.Sorted(maps.Keys(r.params)) {
 		switch {
@@ -94,27 +112,27 @@ func (r request) only(names ...string) error {
 			return fmt.Errorf("the address gives %s twice", name)
 		}
 	}
-	return nil
+	return r.mistake
 }
 
 // readSubject takes what the address names, and otherwise the file's own game and rule.
 // After an error it still returns those.
-func (r request) readSubject(game string) (subject, error) {
-	games := r.kind.Games(r.ctx)
-	s := subject{choice: r.kind.HasChoiceOfGame()}
-	s.Rule, _ = engine.ParseRule(r.file.DefaultRule(r.ctx))
-	if len(games) > 0 {
-		s.Game = games[0]
+func (r request) readSubject() (subject, error) {
+	own, _ := engine.ParseRule(r.file.DefaultRule(r.ctx))
+	s := subject{ask.Subject{Game: cmp.Or(r.backend.Games(r.ctx)...)}, own, r.backend.HasChoiceOfGame()}.under(own)
+	name, errGame := script.Name(cmp.Or(r.typedGame(), s.Game))
+	rule, errRule := engine.ParseRule(cmp.Or(r.params.Get("rule"), own.Name))
+	chosen, errChosen := engine.ParseRule(cmp.Or(r.params.Get("chosen"), r.params.Get("start_rule"), rule.Name))
+	if errRule == nil && errChosen == nil {
+		s = s.under(chosen).after(rule)
 	}
-	name, errGame := script.Name(cmp.Or(game, s.Game))
-	rule, errRule := engine.ParseRule(cmp.Or(r.params.Get("rule"), s.Rule.Name))
-	if err := cmp.Or(errGame, errRule); err != nil {
-		return s, err
+	if errGame == nil {
+		s.Game, s.choice = name, s.choice || name != s.Game
 	}
-	s.choice = s.choice || name != s.Game
-	s.Game, s.Rule = name, rule
-	return s, nil
+	return s, cmp.Or(errGame, errRule, errChosen)
 }
+
+func (r request) typedGame() string { return cmp.Or(r.PathValue("game"), r.params.Get("game")) }
 
 // again is the address of the request, with one parameter set and with no page.
 func (r request) again(name, value string) string {
@@ -127,6 +145,7 @@ func (r request) again(name, value string) string {
 // A field is one input of a form. It is a menu if it has choices.
 type field struct {
 	Name, Help, Value string
+	Label             string // if that is not its name
 	Required, Hidden  bool
 	Choices           []string
 	Blank             string // what the menu calls no choice, if that is allowed
@@ -137,17 +156,20 @@ const longestMenu = 100
 
 // menus are the fields that choose the subject, as far as the file has a choice among those rules.
 func (r request) menus(rules []string) (fields []field) {
-	if games := r.kind.Games(r.ctx); len(games) > 1 {
-		fields = append(fields, field{Name: "game", Value: r.subject.Game, Required: true})
+	s := r.subject.under(r.subject.chosen)
+	if games := r.backend.Games(r.ctx); len(games) > 1 {
+		fields = append(fields, field{Name: "game", Value: s.Game, Required: true})
 		if len(games) <= longestMenu {
-			fields[0].Choices = withChoice(games, r.subject.Game)
+			fields[0].Choices = withChoice(games, s.Game)
+		} else if r.mistake != nil {
+			fields[0].Value = r.typedGame()
 		}
 	}
-	rules = withChoice(rules, r.subject.Rule.Name)
+	rules = withChoice(rules, s.Rule.Name)
 	if len(rules) > 1 {
-		fields = append(fields, field{Name: "rule", Value: r.subject.Rule.Name, Choices: rules})
+		fields = append(fields, field{Name: "rule", Value: s.Rule.Name, Choices: rules})
 	}
-	return r.subject.hidden(fields)
+	return s.hidden(fields)
 }
 
 // withChoice makes sure that a menu has what is chosen, so that sending its form changes nothing unseen.

@@ -32,6 +32,7 @@ type resultPage struct {
 	More           bool
 	Previous, Next string
 	Downloads      []link
+	Limit          int // on the rows of the whole result, if there is one
 
 	links      linker
 	skip, most int
@@ -106,9 +107,6 @@ var (
 	severalHeaps   = regexp.MustCompile(`^[1-9]\d*(?:\+[1-9]\d*)+$`)
 )
 
-// namedPages give the address of what a column of that name holds, in a kind of file that has such pages.
-var namedPages = make(map[string]func(r request, s subject, text string) string)
-
 func (l linker) cell(names []string, row []output.Cell, i int) string {
 	column := func(name, otherwise string) string {
 		if at := slices.Index(names, name); at >= 0 {
@@ -119,19 +117,21 @@ func (l linker) cell(names []string, row []output.Cell, i int) string {
 	name, text, s := names[i], row[i].Text, l.subject
 	s.Game = column("game", l.game)
 	rule, unknownRule := engine.ParseRule(column("rule", l.rule))
-	if name == "to_heaps" {
-		rule, unknownRule = engine.ParseRule(column("to_rule", ""))
+	if unknownRule == nil {
+		s = s.under(rule)
 	}
-	// In compare, an option that is a pass stands under the rule that follows.
+	// What a turn leaves stands under the rule that follows.
 	if side, ok := strings.CutPrefix(name, "option_of"); ok && unknownRule == nil {
 		after := map[string]string{"pass": rule.AfterPass, "move": rule.AfterMove}
-		rule, unknownRule = engine.ParseRule(after[column("kind"+side, "")])
+		s.Rule, unknownRule = engine.ParseRule(after[column("kind"+side, "")])
 	}
-	if unknownRule == nil {
-		s.Rule = rule
-	}
-	if page, ok := namedPages[name]; ok {
-		return page(l.request, s, text)
+	switch name {
+	case "to_heaps":
+		s.Rule, unknownRule = engine.ParseRule(column("to_rule", ""))
+	case "game":
+		return l.gameLink(s, text)
+	case "fixed":
+		return l.sheetLink(s, text)
 	}
 	named := positionColumn.MatchString(name) || (name == "a" || name == "b") && !row[i].IsNumber()
 	if unknownRule != nil || s.Game == "" ||
@@ -142,18 +142,18 @@ func (l linker) cell(names []string, row []output.Cell, i int) string {
 		text += "+" + column("fixed", l.beside.String())
 	}
 	board, err := input.Position(text)
-	if err != nil || !l.file.Knows(l.ctx, board, s.Rule, s.Game) {
+	if err != nil || !l.file.Decides(l.ctx, s.Subject, board) {
 		return ""
 	}
-	return s.position(board)
+	return s.position(board.String())
 }
 
 // An answer shows its rows, and returns their notes.
 type answer func(ask.Show) ([]hint.Note, error)
 
-// listing is the answer that has those rows and no notes.
-func listing(columns []string, rows [][]output.Cell) answer {
-	return func(show ask.Show) ([]hint.Note, error) { return nil, show(output.List(columns, rows)) }
+// listing is the answer that has those rows and notes.
+func listing(columns []string, rows [][]output.Cell, notes ...hint.Note) answer {
+	return func(show ask.Show) ([]hint.Note, error) { return notes, show(output.List(columns, rows)) }
 }
 
 // first returns at most that many rows from the start of an answer.
@@ -163,7 +163,7 @@ func (l linker) first(most int, rows answer) (*resultPage, error) {
 }
 
 // page returns the number of the page that the request asks for.
-func (r request) page() (int, error) {
+func (r request) pageNumber() (int, error) {
 	text := cmp.Or(r.params.Get("page"), "1")
 	n, err := input.Number(text)
 	if err != nil || n < 1 || n > 1e9 {
@@ -177,7 +177,7 @@ func (l linker) paged(rows answer) (*resultPage, error) {
 	if l.static {
 		return l.first(math.MaxInt, rows)
 	}
-	page, err := l.page()
+	page, err := l.pageNumber()
 	if err != nil {
 		return nil, err
 	}

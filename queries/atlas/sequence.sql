@@ -7,6 +7,7 @@
 -- option rule (rule): the pass rule
 -- option to (number): the last heap
 -- rules: plain too
+-- gives: sequence
 
 WITH RECURSIVE chart AS (
   SELECT *, CASE WHEN solved THEN 'all boards' ELSE 'heaps up to ' || reach END AS holds_for

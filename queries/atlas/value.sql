@@ -2,12 +2,13 @@
 --
 -- The outcome is for the player about to move. Any board of a solved game will
 -- do. In another, its heaps must be within the reach, unless it is one heap
--- with a proved period.
+-- whose value is stored or follows from a proved period.
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option game (game): the game, if not the first
 -- option rule (rule): the pass rule
 -- rules: each
+-- gives: value
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
@@ -45,7 +46,7 @@ known AS (
     value
   FROM single, chart c CROSS JOIN sequences USING (game, rule)
   WHERE heap = CASE WHEN n > preperiod THEN preperiod + (n - preperiod) % period ELSE n END
-    AND period NOTNULL AND n < 1e18
+    AND value NOTNULL AND n < 1e18
 )
 SELECT rule, value, CASE value WHEN 0 THEN 'loss' ELSE 'win' END AS outcome,
   -- The LIMIT keeps SQLite from dropping the order.

@@ -6,6 +6,7 @@
 -- option fixed (position): the fixed board, if not the empty one
 -- option value (value): the Grundy value, if not 0
 -- option rule (rule): the pass rule
+-- holds: In nim under RULE, the whole list covers heaps of any size. A step may be added to both any number of times.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (

@@ -5,6 +5,8 @@
 --
 -- option fixed (position): only this fixed board
 -- option rule (rule): the pass rule
+-- gives: periods
+-- holds: Each period shown is proved for all heaps, in nim under RULE.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (

@@ -6,6 +6,7 @@
 -- option rule (rule): the pass rule
 -- option to (number): the last heap
 -- rules: plain too
+-- gives: sequence
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (

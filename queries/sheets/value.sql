@@ -5,6 +5,9 @@
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
+-- rules: each
+-- gives: value
+-- holds: This is exact, in nim under RULE.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
 WITH RECURSIVE word(size, rest) AS (

@@ -6,6 +6,8 @@
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
+-- gives: winning turns
+-- holds: This is exact, in nim under RULE.
 -- empty: No winning move: the player to move loses.
 
 -- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.

@@ -2,10 +2,8 @@ package ask
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/plot"
 	"nimpass/internal/words"
@@ -13,9 +11,9 @@ import (
 	"nimpass/schema"
 )
 
-// A Kind is a file, with all that depends on its kind. The rest of this package
-// and the front ends treat every kind alike.
-type Kind interface {
+// A Backend has all that depends on the kind of a file. The rest of this package and the front ends treat every
+// kind alike.
+type Backend interface {
 	// Rules lists the rules that the file can be asked about.
 	Rules() []string
 	// Games lists the games of the file. The first is that of a question which names none.
@@ -33,44 +31,37 @@ type Kind interface {
 	// Examples are statements to start from.
 	Examples() []Example
 
-	// fit drops from a question what the answer from this file gives anyway. It refuses what that answer would lack.
-	fit(q *Question) (*Question, error)
 	// notes says how far an answer holds.
 	notes(ctx context.Context, q *Question, p *queries.Prepared, shown tally) []hint.Note
-	// turns lists the legal turns from a position, smallest first.
-	turns(ctx context.Context, from engine.Position, rule engine.Rule, game string) ([]engine.Turn, error)
+	// complete adds to a view what the query value does not give: the turns, and any other outcome that the file
+	// can tell. It returns why there is no list of turns, if so.
+	complete(ctx context.Context, v *View) error
 	// figure gathers a picture.
 	figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error)
 	// remake gives the command that makes the same file under another name.
 	remake(ctx context.Context) hint.Hint
-	// propose gives the commands that make a file of this kind and meet the request
-	// with it, or else at most a remark on why there are none. An error says that no
-	// file of any kind can. The description is blank unless this is the file that refused.
-	propose(r request) (proposal, error)
+	// propose gives commands that make a file of this kind and are sure to meet the request with it, or else at most
+	// a remark on why there are none. An error says that no file of any kind can. The description is blank unless
+	// this is the file that refused.
+	propose(ctx context.Context, r request) (proposal, error)
 }
 
 // An Example is a question with its SQL. Lacks says why the file cannot answer it in full, if so.
 type Example struct{ Question, SQL, Lacks string }
 
-var kinds = make(map[schema.Kind]func(*File, schema.Description) Kind)
-
-// register is called by the source file of each kind.
-func register[D schema.Description](bind func(*File, D) Kind) {
-	var blank D
-	kinds[blank.Kind()] = func(f *File, about schema.Description) Kind { return bind(f, about.(D)) }
-}
-
 // As returns the file as one of that description.
-func (f *File) As(about schema.Description) Kind { return kinds[about.Kind()](f, about) }
-
-// Kind opens the file, and returns it as what it says it is.
-func (f *File) Kind(ctx context.Context) (Kind, error) {
-	open, err := f.Open(ctx)
-	if err != nil {
-		return nil, err
+func (f *File) As(about schema.Description) Backend {
+	switch about := about.(type) {
+	case schema.Atlas:
+		return atlas{f, about}
+	case schema.Sheets:
+		return sheets{f, about}
 	}
-	return f.As(open.About), nil
+	return dataset{f, about.(schema.Meta)}
 }
+
+// backend returns the file as what it says it is.
+func (f *File) backend(ctx context.Context) Backend { return f.As(f.about(ctx)) }
 
 // about returns what the file says about itself. What does not open counts as the default dataset.
 func (f *File) about(ctx context.Context) schema.Description {
@@ -92,27 +83,14 @@ func defaultAmong(rules []string) string {
 	return queries.DefaultRule(schema.Meta{Spec: schema.Spec{Rules: rules}})
 }
 
-// wrongKind is the error of asking one kind of file for what only others have.
-type wrongKind struct {
-	what  string
-	needs []schema.Kind
-	has   schema.Kind
-}
-
-func (e wrongKind) Error() string {
+// otherKind is the refusal of asking one kind of file for what only others have.
+func otherKind(what string, has schema.Description, needs ...schema.Description) error {
+	if needs == nil {
+		return hint.Lackingf("%s cannot answer %s", has.Kind().One, what)
+	}
 	var names []string
-	for _, kind := range e.needs {
-		names = append(names, kind.One)
+	for _, other := range needs {
+		names = append(names, other.Kind().One)
 	}
-	if names == nil {
-		return fmt.Sprintf("%s cannot answer %s", e.has.One, e.what)
-	}
-	return fmt.Sprintf("%s needs %s, and this is %s", e.what, words.List(names, "or"), e.has.One)
-}
-
-func (wrongKind) Unwrap() error { return queries.ErrUnanswerable }
-
-// needsDataset is the error of asking another kind of file for what only a dataset has.
-func needsDataset(what string, has schema.Description) error {
-	return wrongKind{what, []schema.Kind{schema.Meta{}.Kind()}, has.Kind()}
+	return hint.Lackingf("%s needs %s, and this is %s", what, words.List(names, "or"), has.Kind().One)
 }

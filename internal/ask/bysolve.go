@@ -1,0 +1,74 @@
+package ask
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
+	"nimpass/internal/input"
+)
+
+// How far solve's search for sheets goes, where a brief one does not: to one fixed heap of this size, and never past
+// so many counters. It counts steps and not time, so this is alike on every machine. TestSolveReachesTheFurthestSheet
+// holds the first to the search, and the engine sets the second.
+const furthestSheet, mostSheetCounters = 56, 64
+
+// bySolve suggests the solve that answers a question about one position, if that would be accepted. It reports
+// whether the answer is all that was asked for, and otherwise has a remark on what it gives.
+func (r request) bySolve(ctx context.Context) (hints []hint.Hint, inFull bool) {
+	q, gives := r.question, r.question.Declared("gives")
+	part, rules := engine.Part{Game: r.game, Heaps: q.position("heaps")}, []string{r.rule()}
+	if gives == "missing heap" {
+		rule, _ := engine.ParseRule(r.rule())
+		value, _ := q.number("value")
+		hints = byTarget(ctx, part, rule, value, q.Flags)
+		return hints, hints != nil
+	}
+	if !r.playable || gives != "value" && !q.listsTurns() {
+		return nil, false
+	}
+	if gives == "value" && q.values["rule"] == "" {
+		rules = r.rules
+	}
+	valued, refusal := engine.Board{part}.Check(ctx, rules, solveMemory())
+	fixed := part.Heaps[:max(0, len(part.Heaps)-2)]
+	onSheets := r.game == engine.Nim() && len(fixed) > 0 && slices.Max(fixed) <= furthestSheet &&
+		!slices.ContainsFunc(withPlain(rules), func(rule engine.Rule) bool { return rule.Laws().Like == "" })
+	command, remark := solveCommand(part, rules), ""
+	switch {
+	case valued && gives == "value":
+	case valued && engine.Board{part}.CheckTurns() == nil:
+		command = command.With("--options")
+	case gives == "turns", refusal != nil && (!onSheets || fixed.Counters() > mostSheetCounters):
+		return nil, false
+	case refusal != nil && len(fixed) > 1:
+		return []hint.Hint{{Remark: "No command is sure to reach this. nimpass solve searches for longer, and may."}}, false
+	case gives == "value":
+		remark = "That gives the outcome and a winning turn, and the value if it is within reach."
+	default:
+		remark = "That gives the smallest winning turn."
+	}
+	return []hint.Hint{{Commands: []hint.Command{command.With(q.Flags...)}, Remark: remark}}, remark == ""
+}
+
+// byTarget suggests the solve that finds the one heap which gives the known heaps their value, if that would be accepted.
+func byTarget(ctx context.Context, known engine.Part, rule engine.Rule, value int, flags []string) []hint.Hint {
+	rules := []string{rule.Name}
+	if known.Game != engine.Nim() || rule.Laws().Like == "" || value > input.LargestHeap {
+		return nil
+	}
+	if valued, _ := withNimHeap(engine.Board{known}, value).Check(ctx, rules, solveMemory()); !valued {
+		return nil
+	}
+	return []hint.Hint{hint.Run(solveCommand(known, rules).With("--target", strconv.Itoa(value)).With(flags...))}
+}
+
+// solveCommand leaves out the flags that have their defaults.
+func solveCommand(part engine.Part, rules []string) hint.Command {
+	return hint.Command{"nimpass", "solve", part.Heaps.String()}.
+		Unless("--game", part.Game.String(), engine.Nim().String()).
+		Unless("--rules", strings.Join(rules, ","), "restrictive")
+}
