@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -12,6 +13,7 @@ import (
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/internal/script"
 )
 
 // System is what the commands use of the process.
@@ -48,6 +50,12 @@ func commands() []command {
 // Run runs a command line and returns its exit status: 0 done, 1 failed, 2
 // wrong usage.
 func Run(ctx context.Context, args []string, system System) int {
+	script.ReleaseAddresses()
+	if slices.Equal(args, []string{script.WorkerCommand}) {
+		script.Work()
+		return 0
+	}
+	script.UseProcesses()
 	s := session{System: system, lasting: ctx, file: &ask.File{Path: ask.DefaultPath}}
 	s.printer = &output.Printer{Out: system.Stdout, Width: terminalWidth(system.Stdout)}
 	ctx, stop := system.UntilInterrupt(ctx)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/disk"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -48,6 +49,15 @@ func UsedMemory() float64 {
 		return 0
 	}
 	return float64(memory.RSS)
+}
+
+// ProcessorTime is what this process has used, or 0.
+func ProcessorTime() time.Duration {
+	times, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
+	if err != nil {
+		return 0
+	}
+	return time.Duration((times.User + times.System) * float64(time.Second))
 }
 
 // Failed reports whether an error of SQLite's is the machine's, such as a lack of memory, and says nothing of the file.

@@ -73,6 +73,10 @@ func Name(typed string) (string, error) {
 		letters := []rune(notInName.ReplaceAllString(norm.NFC.String(stem), "-"))
 		return prefix + cmp.Or(strings.Trim(string(letters[:min(len(letters), longestName)]), "-."), "game"), nil
 	}
+	if path := strings.TrimSpace(typed); strings.EqualFold(filepath.Ext(path), ".py") {
+		return "", hint.With(fmt.Errorf("the file of a script ends in %s, and %s does not", ending, path),
+			hint.Advice("rename it to %s%s: a script is in Starlark, a small dialect of Python", strings.TrimSuffix(path, filepath.Ext(path)), ending))
+	}
 	if name := fullTitle.ReplaceAllString(text, ""); slices.Contains(Shipped(), name) {
 		return name, nil
 	}
@@ -100,7 +104,7 @@ func Known(ctx context.Context, typed string) (engine.Game, error) {
 		return nil, fmt.Errorf("%s is no game of nimpass's own: %w", name, ErrNotRun)
 	}
 	if source, ok := ShippedSource(name); ok {
-		return Load(ctx, name, name+ending, source, nil)
+		return loadShipped(ctx, name, source)
 	}
 	return engine.ParseGame(name)
 }

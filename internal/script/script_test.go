@@ -117,7 +117,7 @@ func TestAnEndlessLoopStops(t *testing.T) {
 		}
 		cancel()
 	}
-	kit.Fails(t, solve(t.Context(), endless, nil), "in leaves(3): it passes the limit of 100,000,000 steps")
+	kit.Fails(t, solve(t.Context(), endless, nil), "in leaves(3): it passes the limit of about 10,000,000 turns of a loop")
 }
 
 // A play of 30,000 moves goes on in further goroutines, and the mistake lies at its end.

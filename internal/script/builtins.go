@@ -1,0 +1,104 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// builtins are what a script gets beyond Starlark's own.
+var builtins = starlark.StringDict{
+	"sum": starlark.NewBuiltin("sum", sum), "gcd": starlark.NewBuiltin("gcd", gcd),
+	"isqrt": starlark.NewBuiltin("isqrt", isqrt), "pow": starlark.NewBuiltin("pow", pow),
+	"divmod": starlark.NewBuiltin("divmod", divmod), "bin": starlark.NewBuiltin("bin", bin),
+}
+
+// sum counts a step for each term, so that the limit of steps holds for it.
+func sum(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (total starlark.Value, err error) {
+	var terms starlark.Sequence
+	total = starlark.MakeInt(0)
+	if err := starlark.UnpackArgs(b.Name(), args, named, "iterable", &terms, "start?", &total); err != nil {
+		return nil, err
+	}
+	thread.Steps += uint64(terms.Len())
+	if thread.Steps >= stepLimit {
+		return nil, errors.New("too many steps")
+	}
+	for term := range starlark.Elements(terms) {
+		if truth, ok := term.(starlark.Bool); ok && bool(truth) { // As in Python, a truth counts 1 or 0.
+			term = starlark.MakeInt(1)
+		} else if ok {
+			continue
+		}
+		total, err = starlark.Binary(syntax.PLUS, total, term)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return total, nil
+}
+
+func gcd(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	divisor := new(big.Int)
+	for i := range args {
+		var n starlark.Int
+		if err := starlark.UnpackPositionalArgs(b.Name(), args[i:i+1], named, 1, &n); err != nil {
+			return nil, err
+		}
+		divisor.GCD(nil, nil, divisor, n.BigInt())
+	}
+	return starlark.MakeBigInt(divisor), nil
+}
+
+func isqrt(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	var n starlark.Int
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, named, 1, &n); err != nil {
+		return nil, err
+	}
+	if n.Sign() < 0 {
+		return nil, fmt.Errorf("isqrt: %s is negative", n)
+	}
+	return starlark.MakeBigInt(new(big.Int).Sqrt(n.BigInt())), nil
+}
+
+// pow takes whole numbers, and a modulus as Python's does.
+func pow(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	var base, exponent, modulus starlark.Int
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, named, 2, &base, &exponent, &modulus); err != nil {
+		return nil, err
+	}
+	switch {
+	case exponent.Sign() < 0:
+		return nil, fmt.Errorf("pow: the exponent %s is negative", exponent)
+	case len(args) == 2:
+		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil)), nil
+	case modulus.Sign() == 0:
+		return nil, errors.New("pow: the modulus is 0")
+	}
+	// The result has the sign of the modulus, as that of % has.
+	return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), modulus.BigInt())).Mod(modulus), nil
+}
+
+func divmod(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	var x, y starlark.Value
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, named, 2, &x, &y); err != nil {
+		return nil, err
+	}
+	quotient, err := starlark.Binary(syntax.SLASHSLASH, x, y)
+	if err != nil {
+		return nil, err
+	}
+	remainder, err := starlark.Binary(syntax.PERCENT, x, y)
+	return starlark.Tuple{quotient, remainder}, err
+}
+
+func bin(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	var n starlark.Int
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, named, 1, &n); err != nil {
+		return nil, err
+	}
+	return starlark.String(fmt.Sprintf("%#b", n.BigInt())), nil
+}

@@ -1,0 +1,43 @@
+package script
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"go.starlark.net/syntax"
+)
+
+// Paragraphs returns those of a script's docstring, each as one line. It reads the script, and does not run it.
+func Paragraphs(source string) []string {
+	file, err := dialect.Parse("", source, 0)
+	if err != nil {
+		return nil
+	}
+	return docstring(file)
+}
+
+var blankLine = regexp.MustCompile(`\n\s*\n`)
+
+// docstring returns the paragraphs of the string that a script starts with.
+func docstring(file *syntax.File) (paragraphs []string) {
+	if len(file.Stmts) == 0 {
+		return nil
+	}
+	statement, ok := file.Stmts[0].(*syntax.ExprStmt)
+	if !ok {
+		return nil
+	}
+	literal, ok := statement.X.(*syntax.Literal)
+	if !ok || literal.Token != syntax.STRING {
+		return nil
+	}
+	text, _ := literal.Value.(string)
+	for _, paragraph := range blankLine.Split(text, -1) {
+		words := strings.FieldsFunc(paragraph, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+		if len(words) > 0 {
+			paragraphs = append(paragraphs, strings.Join(words, " "))
+		}
+	}
+	return paragraphs
+}

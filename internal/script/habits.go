@@ -1,0 +1,103 @@
+package script
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/syntax"
+)
+
+// A habit is something of Python's that Starlark lacks, with what to write instead.
+type habit struct {
+	sign   *regexp.Regexp
+	advice string
+}
+
+func habitOf(sign, advice string) habit { return habit{regexp.MustCompile(sign), advice} }
+
+const fillAtTheTop = "a table that is filled at the top level of the script"
+
+// writtenHabits keep a script from compiling. Each is known by the text of the line, without its strings' contents.
+var writtenHabits = []habit{
+	habitOf(`^\s*(import|from)\b`, "no import: sum, gcd, isqrt, pow, divmod and bin are built in"),
+	habitOf(`^\s*@`, "no decorator. In place of @cache, use "+fillAtTheTop),
+	habitOf(`^\s*assert\b`, `if not condition: fail("why"), in place of assert`),
+	habitOf(`^\s*raise\b|:\s*raise\b`, `fail("why"), in place of raise`),
+	habitOf(`^\s*(global|nonlocal)\b`, "no global or nonlocal: a call may read outer values, and not change them. Use "+fillAtTheTop),
+	habitOf(`\bdel\b`, "xs.pop(i), in place of del xs[i]"),
+	habitOf(`^\s*class\b`, "functions, tuples and dicts, in place of a class"),
+	habitOf(`^\s*(try|except|finally|with)\b`, "an if that tests for the case, in place of try"),
+	habitOf(`\byield\b`, "out.append(x), and return out at the end, in place of yield"),
+	habitOf(`\bis\b`, "== or !=, in place of is"),
+	habitOf(`\bmap\b`, "[f(x) for x in xs], in place of map(f, xs)"),
+	habitOf(`\bfilter\b`, "[x for x in xs if f(x)], in place of filter(f, xs)"),
+	habitOf(`\b__name__\b`, "no test of __name__: nimpass calls the script's function itself"),
+	habitOf(`[\w)\]]\s*\*\*`, "pow(a, b), in place of a ** b"),
+	habitOf(`\bf["']`, `"%d" % n or "{}".format(n), in place of an f-string`),
+	habitOf(`[\[(,]\s*\*\w|^\s*\*\w`, "list(a) + [b], in place of [*a, b], and slices in place of a starred name"),
+	habitOf(`\{[^:{}]+\}`, "set([a, b]), in place of {a, b}"),
+	habitOf(`^\s*def\b.*(->|\(.*\w\s*:.*\))|^\s*\w+\s*:\s*[\w\[\], ]+=`, "no type hints"),
+	habitOf(`(<|>|==)=?[^<>=,:]*[\w)\]]\s*(<|>|==)`, "a < b and b < c, in place of a < b < c"),
+	habitOf(`\(.*\bfor\b`, "square brackets around a generator, as in sum([x for x in xs])"),
+}
+
+// runningHabits fail a run. Starlark's errors have no types, so each is known by the words of its message.
+var runningHabits = []habit{
+	habitOf(`has no \.sort `, "xs = sorted(xs), in place of xs.sort()"),
+	habitOf(`has no \.reverse `, "xs = xs[::-1], in place of xs.reverse()"),
+	habitOf(`has no \.copy `, "list(xs), dict(d) or set(s), in place of .copy()"),
+	habitOf(`has no \.count `, "len([y for y in xs if y == x]), in place of xs.count(x)"),
+	habitOf(`has no \.bit_(length|count) `, `len(bin(n)) - 2 for the length of n > 0, and bin(n).count("1") for its ones`),
+	habitOf(`string value is not iterable|got string, want iterable`, "str(n).elems(), to go through the characters of a string"),
+	habitOf(`unknown (binary|unary) op: .*bool`, "int(n > 3), since a truth is no number here"),
+	habitOf(`unknown conversion %`, `"%d" % n, which takes no width`),
+}
+
+// duringALoop is Starlark's word for a change to what a loop is going through, and so also for one to a [lock]ed value.
+const duringALoop = " during iteration"
+
+// habitAtRunTime returns the cause of a failed run, and what to try.
+func habitAtRunTime(message string) (cause, advice string) {
+	if cause, locked := strings.CutSuffix(message, duringALoop); locked {
+		return cause + ": it is global, or a loop is going through it",
+			"a copy, or " + fillAtTheTop + ": a call may read global values, and not change them"
+	}
+	for _, h := range runningHabits {
+		if h.sign.MatchString(message) {
+			return message, h.advice
+		}
+	}
+	return message, Mend.Advice
+}
+
+var stringOrComment = regexp.MustCompile(`"[^"]*"|'[^']*'|#.*`)
+
+// notStarlark words an error in the text of a script. Of the habits on its line, it names the nearest.
+func notStarlark(source string, err error) *failure {
+	var at syntax.Position
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		err, at = list[0], list[0].Pos
+	} else if e, ok := errors.AsType[syntax.Error](err); ok {
+		at = e.Pos
+	}
+	f := &failure{Text: err.Error(), Advice: "mend the script, which is in Starlark, a small dialect of Python"}
+	lines := strings.Split(source, "\n")
+	line := stringOrComment.ReplaceAllStringFunc(lines[min(max(int(at.Line), 1), len(lines))-1], func(text string) string {
+		return text[:1] + strings.Repeat(" ", len(text)-1)
+	})
+	nearest := len(line) + int(at.Col)
+	for _, h := range writtenHabits {
+		for _, span := range h.sign.FindAllStringIndex(line, -1) {
+			distance := max(0, span[0]-int(at.Col), int(at.Col)-1-span[1])
+			if span[0] == 0 { // A statement that Starlark lacks is the cause, wherever the error shows.
+				distance = 0
+			}
+			if distance < nearest {
+				nearest, f.Advice = distance, h.advice
+			}
+		}
+	}
+	return f
+}

@@ -1,0 +1,85 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// A slip is valid, and so must keep its meaning, but it is likely not what its author meant. It gets a note.
+
+// lineOf returns the line that first sets a global.
+func lineOf(file *syntax.File, name string) (line int32) {
+	module, _ := file.Module.(*resolve.Module)
+	for _, global := range module.Globals {
+		if global.First.Name == name {
+			line = global.First.NamePos.Line
+		}
+	}
+	return line
+}
+
+// unreadNames returns the globals that a def or an assignment sets, and that neither the script nor nimpass reads.
+func unreadNames(file *syntax.File, readByNimpass []string) []*syntax.Ident {
+	var set []*syntax.Ident
+	setting, read := make(map[*syntax.Ident]bool), make(map[string]bool)
+	for _, statement := range file.Stmts {
+		own := "" // A function that only calls itself is still unread.
+		if def, ok := statement.(*syntax.DefStmt); ok {
+			own = def.Name.Name
+		}
+		syntax.Walk(statement, func(node syntax.Node) bool {
+			var target *syntax.Ident
+			switch node := node.(type) {
+			case *syntax.DefStmt:
+				target = node.Name
+			case *syntax.AssignStmt:
+				target, _ = node.LHS.(*syntax.Ident)
+			case *syntax.Ident:
+				read[node.Name] = read[node.Name] || isGlobal(node) && !setting[node] && node.Name != own
+			}
+			if target != nil && isGlobal(target) {
+				set, setting[target] = append(set, target), true
+			}
+			return true
+		})
+	}
+	return slices.DeleteFunc(set, func(name *syntax.Ident) bool {
+		return read[name.Name] || slices.Contains(readByNimpass, name.Name) || strings.HasPrefix(name.Name, "_")
+	})
+}
+
+func isGlobal(name *syntax.Ident) bool {
+	binding, ok := name.Binding.(*resolve.Binding)
+	return ok && binding.Scope == resolve.Global
+}
+
+// aboutUnread is the note on such a name.
+func aboutUnread(name string) string {
+	return "neither the script nor nimpass reads " + name + ", so it changes nothing."
+}
+
+// noteSlip looks at the answer of a call, which has been accepted.
+func (i *interpreter) noteSlip(function string, argument []int, answer starlark.Value) {
+	if i.noted[function] {
+		return
+	}
+	listed, _ := answer.(starlark.Indexable)
+	_, isTuple := answer.(starlark.Tuple)
+	bareNumbers := listed != nil && listed.Len() > 0
+	for n := 0; bareNumbers && n < listed.Len(); n++ {
+		_, bareNumbers = listed.Index(n).(starlark.Int)
+	}
+	switch {
+	case function == "moves" && len(argument) > 1 && bareNumbers:
+		i.note(function, "%s: %s lists bare numbers, so each move leaves a single heap. "+
+			"To add a whole board to a list, write out.append(board), and not out += board.",
+			i.origin(function), call(function, argument))
+	case function == "leaves" && isTuple && bareNumbers && listed.Len() == 2:
+		i.note(function, "%s: %s returns the tuple %s, which is two moves. For one move that splits the heap, return [%[3]s].",
+			i.origin(function), call(function, argument), answer)
+	}
+}
