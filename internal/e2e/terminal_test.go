@@ -3,11 +3,14 @@
 package e2e
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -174,5 +177,68 @@ func TestProgressBarCoversEveryPhase(t *testing.T) {
 	kit.Equal(t, "--quiet", []string{strings.TrimSpace(term.shown())}, []string{"finished"})
 	if out := sh(t, dir, "nimpass build --max-heap 100 --force"); strings.ContainsAny(out, "\r\x1b") {
 		t.Errorf("a pipe got %q", out)
+	}
+}
+
+func (term *terminal) resize(columns int) {
+	kit.Must(term.t, pty.Setsize(term.keys, &pty.Winsize{Rows: 24, Cols: uint16(columns)}))
+}
+
+func TestKeysThatOnceEndedThePrompt(t *testing.T) {
+	t.Parallel()
+	const prompt, ctrlR, ctrlT, undo = "nimpass> ", "\x12", "\x14", "\x1f"
+	term := onTerminal(t, folderWith(t, "build"), "nimpass", "sql")
+	term.expect(prompt)
+	term.press("select 6*7"+ctrlT+undo+";\r", "42", prompt)
+	term.press("select 100+12"+ctrlT+";\r", "121", prompt)
+	term.press("select 7*8\x1b[D", "7*8")
+	term.resize(13)
+	time.Sleep(500 * time.Millisecond) // The editor looks at the width while no key comes.
+	term.press("1\x05;\r", "126", prompt)
+	term.resize(100)
+	term.press("\x1b[200~select length('"+strings.Repeat("x\t", 17000)+"')+1;\x1b[201~\r", "34001", prompt)
+	term.press("\x1b[A\x1b[B\x1b[A\r", "34001", prompt)
+	term.press("select 9*"+ctrlR+"nowhere\r", "nowhere")
+	term.press("9;\r", "81", prompt)
+	term.press(".quit\r")
+	term.succeeds()
+}
+
+// Whatever keys and sizes come, the prompt goes on, and it leaves the terminal as it found it.
+func TestRandomKeysNeverEndThePrompt(t *testing.T) {
+	keys := []string{"select 1", ";", " ", "é", "游", "👍🏽", "\u0301", "\t", "\r", "\x7f", "\x1bb", "\x1bf", "\x1b\x7f",
+		"\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[H", "\x1b[F", "\x1b[1;5C", "\x1b[1;5D",
+		"\x1b[200~a\tb\x01\x1b[201~", strings.Repeat("long ", 60)}
+	for control := range rune(' ') {
+		// Left out are those that end or suspend the program, or leave a key half typed: Ctrl-C, D, Q, V, Z, \ and Esc.
+		if !strings.ContainsRune("\x03\x04\x11\x16\x1a\x1b\x1c", control) {
+			keys = append(keys, string(control))
+		}
+	}
+	for seed := range kit.Rounds(10) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			r := rand.New(rand.NewPCG(uint64(seed), 24))
+			term := onTerminal(t, folderWith(t, "build"), "sh", "-c", `trap : INT; before=$(stty -g); nimpass sql && test "$before" = "$(stty -g)"`)
+			term.expect("nimpass> ")
+			for range 600 {
+				term.press(pickOne(r, keys...))
+				if r.IntN(40) == 0 {
+					term.resize(1 + r.IntN(1+r.IntN(120)))
+					time.Sleep(5 * time.Millisecond)
+				}
+			}
+			term.resize(100)
+			// Ctrl-G ends a search, and Ctrl-C a statement. A statement that is running may swallow them, so they are repeated.
+			eventually(t, term.shown, func() bool {
+				term.press("\x07\x03")
+				time.Sleep(100 * time.Millisecond)
+				term.press("select 6000+7;\r")
+				time.Sleep(100 * time.Millisecond)
+				return strings.Contains(term.shown(), "6007")
+			})
+			term.press(".quit\r")
+			term.succeeds()
+		})
 	}
 }

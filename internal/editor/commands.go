@@ -2,12 +2,10 @@ package editor
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	readline "github.com/nyaosorg/go-readline-ny"
 	"github.com/nyaosorg/go-readline-ny/keys"
-	"github.com/nyaosorg/go-readline-ny/moji"
 )
 
 // otherCodes has what other terminals than xterm send for the keys that the library knows.
@@ -26,29 +24,31 @@ func (e *Editor) bindKeys() {
 	}
 	for code, command := range map[keys.Code]readline.AnonymousCommand{
 		pasteStart: e.insertControl, keys.CtrlI: e.completeWord, keys.CtrlR: e.search, keys.CtrlZ: e.suspend,
+		keys.CtrlT: swapCharacters,
 	} {
 		e.library.BindKey(code, command)
 	}
 }
 
-// A pastedTab shows as a space. The library's own tab counts its column in 16 bits, and panics on a very long line.
-type pastedTab struct{ moji.RawCodePoint }
-
-func (pastedTab) WriteTo(w io.Writer) (int64, error) { return strings.NewReader("\t").WriteTo(w) }
-
 // insertControl inserts a pasted control character, which would be a command if it were typed.
 func (e *Editor) insertControl(_ context.Context, line *readline.Buffer) readline.Result {
 	line.Cursor += line.InsertString(line.Cursor, e.terminal.latest.code)
-	if e.terminal.latest.code == "\t" {
-		line.Buffer[line.Cursor-1].Moji = pastedTab{' '}
-	}
 	line.RepaintAfterPrompt()
+	return readline.CONTINUE
+}
+
+// swapCharacters replaces the library's command, which cannot be undone at the end of a line.
+func swapCharacters(_ context.Context, line *readline.Buffer) readline.Result {
+	if end := min(line.Cursor+1, len(line.Buffer)); end >= 2 {
+		line.Cursor = end
+		line.ReplaceAndRepaint(end-2, line.SubString(end-1, end)+line.SubString(end-2, end-1))
+	}
 	return readline.CONTINUE
 }
 
 // completeWord adds what all the candidates share. If that is nothing, it lists them.
 func (e *Editor) completeWord(_ context.Context, line *readline.Buffer) readline.Result {
-	start, words := e.complete(line.SubString(0, line.Cursor))
+	start, words := e.complete(strings.ReplaceAll(line.SubString(0, line.Cursor), tabStandIn, "\t"))
 	if len(words) == 0 {
 		return readline.CONTINUE
 	}
@@ -68,10 +68,13 @@ func (e *Editor) completeWord(_ context.Context, line *readline.Buffer) readline
 
 // search looks through the history. As in a shell, Enter runs what it found.
 func (e *Editor) search(ctx context.Context, line *readline.Buffer) readline.Result {
+	typed := line.String()
 	e.terminal.searching = true
 	readline.CmdISearchBackward.Call(ctx, line)
 	e.terminal.searching = false
-	if e.terminal.latest.code == "\r" {
+	if len(line.Buffer) == 0 { // The library has put what it found, which is nothing, in place of the line.
+		line.ReplaceAndRepaint(0, typed)
+	} else if e.terminal.latest.code == "\r" {
 		return readline.ENTER
 	}
 	return readline.CONTINUE

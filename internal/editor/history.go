@@ -31,7 +31,7 @@ func (h *history) remember(line string) {
 }
 
 func (h *history) Len() int        { return len(h.lines) }
-func (h *history) At(i int) string { return h.lines[i] }
+func (h *history) At(i int) string { return strings.ReplaceAll(h.lines[i], "\t", tabStandIn) }
 
 func (h *history) save() {
 	if h.path != "" && h.Len() > 0 && os.MkdirAll(filepath.Dir(h.path), 0o700) == nil {

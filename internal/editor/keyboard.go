@@ -75,6 +75,10 @@ func (k *keyboard) next(most int) key {
 		k.readPaste()
 		return key{}
 	}
+	if last := len(k.unread) - 1; k.unread[0] == '\t' && last > 0 {
+		// Some terminals mark no pastes. But nobody types so fast that a key comes along with the tab.
+		k.unread = append(asText(k.unread[:last]), k.unread[last])
+	}
 	first, size := utf8.DecodeRune(k.unread)
 	previous, pasted := k.last, k.pasted > 0
 	k.last = first
@@ -88,9 +92,7 @@ func (k *keyboard) next(most int) key {
 	case first == '\x1b' && !pasted:
 		return key{code: k.take(len(specialKey.Find(k.unread)))}
 	case unicode.IsControl(first):
-		// Some terminals mark no pastes. But nobody types so fast that a key comes along with the tab.
-		literal := pasted || first == '\t' && len(k.unread) > size
-		return key{k.take(size), literal}
+		return key{k.take(size), pasted}
 	}
 	for size < most && utf8.FullRune(k.unread[size:]) {
 		following, width := utf8.DecodeRune(k.unread[size:])
@@ -114,5 +116,9 @@ func (k *keyboard) readPaste() {
 		k.wait(time.Hour)
 	}
 	text, rest, _ := bytes.Cut(k.unread[len(pasteStart):], []byte(pasteEnd))
+	text = asText(text)
 	k.unread, k.pasted = append(text, rest...), len(text)
 }
+
+// asText returns a copy in which a tab is text, and not the key that completes a word.
+func asText(pasted []byte) []byte { return bytes.ReplaceAll(pasted, []byte("\t"), []byte(tabStandIn)) }

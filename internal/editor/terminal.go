@@ -52,8 +52,11 @@ func (t *terminal) Size() (width, height int, err error) {
 	if err != nil || width == 0 {
 		return 80, 24, nil
 	}
-	return width, height, nil
+	return max(width, t.promptWidth+leastRoom), height, nil
 }
+
+// leastRoom is how many columns the library needs after the prompt. In a narrower window the line wraps.
+const leastRoom = 8
 
 // GetKey waits for a key that means something.
 func (t *terminal) GetKey() (string, error) {
