@@ -5,6 +5,7 @@ export CGO_ENABLED = 0
 LINT      = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 DIST      = dist
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+FUZZTIME  = 30s
 
 # Each release is one commit. make record takes the last, or another as RELEASE=1.0.0.
 COMMIT_1.0.0 = 33776d1
@@ -18,7 +19,7 @@ TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas fastparquet duckdb chromiu
 	nimpass-1.0.0 nimpass-1.1.0 nimpass-1.2.0 git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo install test test-all test-datasette test-corruption lint bench record transcripts pictures dist clean
+.PHONY: build demo install test test-all test-datasette test-corruption test-race fuzz lint bench record transcripts pictures dist clean
 
 build:
 	go build -trimpath -ldflags='-s -w' .
@@ -53,6 +54,17 @@ test-datasette: .tools/bin/datasette
 
 test-corruption:
 	go test -count=1 -timeout 3h -v -run Corruption ./internal/e2e -corruptions 10000
+
+# The race detector needs a C compiler. These tests are those of the code that starts goroutines.
+test-race:
+	CGO_ENABLED=1 go test -race -count=1 ./build ./internal/script ./internal/web ./schema \
+		-run 'Cancel|ScriptsAgree|SolveAgrees|EndlessLoop|LikelySlip|SheetsThat|AtOnce|SlowSQL|QueryStops'
+
+# Each target gets that long. What it finds is saved under testdata/fuzz, where make test replays it.
+fuzz:
+	@grep -r -o '^func Fuzz[A-Za-z]*' --include='*_test.go' build engine internal queries schema | while IFS=': ' read -r file _ name; do \
+		echo "$$name"; go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) "./$$(dirname $$file)" || exit 1; \
+	done
 
 # $(call conda,PACKAGE,PROGRAM) installs a package and links its program as the target.
 define conda
