@@ -137,6 +137,10 @@ func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint
 	case shown.rows == 0 && empty != "":
 		first = append(first, hint.Note{Text: empty})
 	}
+	for _, typed := range q.boards {
+		game, _ := f.Game(ctx, q.values["game"])
+		notes = append(notes, OrderNotes(game, typed)...)
+	}
 	return slices.Concat(first, notes, q.notes), nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/script"
 	"nimpass/schema"
@@ -94,11 +95,21 @@ func (f *File) Describe(ctx context.Context, name string) []string {
 	return []string{engine.Describe(game)}
 }
 
+// OrderNotes warns that a list which was typed for a script's game has been sorted. Its author may have meant an order.
+func OrderNotes(game engine.Game, typed string) []hint.Note {
+	board, err := input.Position(typed)
+	if _, isScript := engine.DefinitionOf(game); !isScript || err != nil || !input.LosesOrder(typed) {
+		return nil
+	}
+	const text = "Note: heaps have no order, so %s is read as %s. Where the order matters, define options in the script."
+	return []hint.Note{hint.Notef(text, strings.TrimSpace(typed), board)}
+}
+
 // readFirst suggests commands that run a script from the file, after the one that prints it.
 func (f *File) readFirst(then ...hint.Command) hint.Hint {
 	return hint.Hint{
 		Commands: append([]hint.Command{{"nimpass", "games", "-d", f.Path}}, then...),
-		Remark:   "Read the script before you run it. It can touch no file, but it can take any amount of memory.",
+		Remark:   "Read the script before you run it. It can touch no file, but it can take all the free memory.",
 	}
 }
 

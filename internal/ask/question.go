@@ -26,6 +26,7 @@ type Question struct {
 	values Values      // as they are stored
 	notes  []hint.Note // on how they were read
 	game   string      // as it was typed, which may be the file of a script
+	boards []string    // as they were typed
 }
 
 // Values are those of a question's parameters, by name.
@@ -162,6 +163,9 @@ func (q *Question) Set(p queries.Param, text string) error {
 	}
 	if p.Kind == queries.Game {
 		q.game = text
+	}
+	if p.Kind == queries.Position && p.Required {
+		q.boards = append(q.boards, text)
 	}
 	q.values[p.Name] = value
 	if value == "" {

@@ -97,6 +97,7 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 		}
 		board = append(board, engine.Part{Game: games[i], Heaps: heaps})
 	}
+	s.tell(ask.OrderNotes(games[0], strings.Join(typed.args, " "))...)
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
 	rows, notes, err := c.solve(ctx, board, bar.update)

@@ -110,3 +110,13 @@ func Position(text string) (engine.Position, error) {
 	slices.Sort(p)
 	return p, nil
 }
+
+// LosesOrder reports whether the text is a list, such as (3,1,2), whose heaps [Position] puts in another order.
+func LosesOrder(text string) bool {
+	var heaps []int
+	for _, field := range regexp.MustCompile(`\d+`).FindAllString(text, -1) {
+		heap, _ := strconv.Atoi(field) // Position refuses one that is too large.
+		heaps = append(heaps, heap)
+	}
+	return strings.ContainsAny(text, ",;([") && !slices.IsSorted(heaps)
+}

@@ -1,0 +1,76 @@
+package script_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"nimpass/engine"
+	"nimpass/internal/hint"
+	"nimpass/internal/script"
+	kit "nimpass/internal/testkit"
+)
+
+// solve returns what a script prints or is told while a board is solved, the board's plain value, and any error.
+func solve(t *testing.T, source string, board ...int) (told []string, value int, err error) {
+	game, err := script.Load(t.Context(), "script:x", "x.star", source, func(line string) { told = append(told, line) })
+	if err != nil {
+		return told, 0, err
+	}
+	a, err := engine.Board{{Game: game, Heaps: board}}.Analyse(t.Context(), nil, math.Inf(1), nil)
+	if err != nil {
+		return told, 0, err
+	}
+	plain, _ := engine.ParseRule(engine.Plain)
+	return told, a.Value(plain), nil
+}
+
+func TestEachHabitOfPythonNamesWhatToWrite(t *testing.T) {
+	for line, advice := range map[string]string{
+		"xs.sort()": "sorted(xs)", "xs.copy()": "list(xs)", "xs.count(1)": "len([y", "xs.reverse()": "[::-1]",
+		"[d for d in str(n)]": ".elems()", "n - (n > 3)": "int(n > 3)", "x = {n, 1}": "set([a, b])", `"%3d" % n`: "no width",
+		"x = [*xs, n]": "list(a) + [b]", "@cache": "no decorator", "assert n > 0": "if not condition", `raise ValueError("a is b")`: "in place of raise",
+		"global G": "no global", "del xs[0]": "pop", "list(map(str, xs))": "[f(x) for", "x = n ** 2": "pow(a, b)", "import math": "no import",
+		"yield n": "out.append", "x = n is None": "== or !=", `x = f"{n}"`: "f-string", "x = 0 < n < 9": "a < b and b < c",
+		"x = sum(x for x in xs)": "square brackets", "x: int = 1": "type hints", "n.bit_length()": "bin(n)",
+		"G.append(n)": "top level", "D[1].append(n)": "top level", "keep(n)": "top level", "inner()": "top level", "S.add(1)": "top level",
+	} {
+		const top = "G, D, S = [], {1: []}, set(); keep = [].append\ndef outer(kept): return lambda: kept.append(1)\ninner = outer([])\n"
+		_, _, err := solve(t, top+"def leaves(n):\n    xs = [0]\n    "+line+"\n    return [0]\n", 3)
+		kit.Fails(t, err, "x.star:")
+		if hints := hint.Of(err); len(hints) != 1 || !strings.Contains(hints[0].Advice, advice) {
+			t.Errorf("%s: got %v with %+v, want %q", line, err, hints, advice)
+		}
+	}
+}
+
+// The answers are Python's.
+func TestTheAddedFunctions(t *testing.T) {
+	told, _, err := solve(t, "print(pow(2, 70), pow(3, 4, 5), pow(3, 4, -5), pow(-2, 3, 5), divmod(-7, 2), bin(5), bin(-5), bin(0))\n"+
+		"def leaves(n): return []\n", 1)
+	kit.Must(t, err)
+	kit.Equal(t, "the line", told, []string{"1180591620717411303424 1 -4 2 (-4, 1) 0b101 -0b101 0b0"})
+}
+
+func TestALikelySlipGetsOneNoteAndKeepsItsAnswer(t *testing.T) {
+	const nim = "def leaves(n): return list(range(n))\n"
+	for _, c := range []struct {
+		source, note string
+		value        int // of 3+3
+	}{
+		{nim + "misere = True\n", "x.star:2: neither the script nor nimpass reads misere", 0},
+		{nim + "def can_pass(b): return can_pass(b)\n", "x.star:2: neither the script nor nimpass reads can_pass", 0},
+		{"heaps = 2\nK = 1\n_spare = 2\nfor i in [1]: pass\ndef less(n): return n - K\ndef leaves(n): return [less(n)]\n", "", 0},
+		{"def moves(b):\n    out = []\n    for i in range(len(b)):\n        for r in range(b[i]):\n            out += b[:i] + [r] + b[i + 1:]\n    return out\n",
+			"x.star:1: moves([3, 3]) lists bare numbers", 4},
+		{"def leaves(n): return (n // 2, n // 3)\n", "which is two moves", 0},
+		{"def step(k):\n    def f(n): return [] if n < k else [n - k] + f(n - k)\n    return f\nleaves = step(2)\n", "", 0},
+		{"G = []\nfor n in range(41): G.append(tuple(G))\n" + nim, "", 0},
+	} {
+		told, value, err := solve(t, c.source, 3, 3)
+		kit.Must(t, err)
+		if value != c.value || len(told) != min(1, len(c.note)) || !strings.Contains(strings.Join(told, ""), c.note) {
+			t.Errorf("%s: got the value %d and %q, want %d and %q", c.source, value, told, c.value, c.note)
+		}
+	}
+}
