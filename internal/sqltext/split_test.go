@@ -47,7 +47,9 @@ func FuzzSplit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		statements, _ := Split(script)
 		for _, s := range statements {
-			if again, _ := Split(s.SQL); s.Dot == "" && (len(again) != 1 || !slices.Equal(again[0].words, s.words)) {
+			// A word such as help is a command where it has a line to itself, and so may be one once it stands alone.
+			command, _ := dotCommand(s.SQL)
+			if again, _ := Split(s.SQL); s.Dot+command == "" && (len(again) != 1 || !slices.Equal(again[0].words, s.words)) {
 				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
 			}
 			_, _, _ = Params{}.Bind(s) // these must not panic
