@@ -37,7 +37,7 @@ func Build(ctx context.Context, path string, problem engine.Problem, options Opt
 	if err != nil {
 		return schema.Meta{}, err
 	}
-	d, cost, err := plan(problem, roomAt(target.Path), datasetContents.cost)
+	d, cost, err := plan(ctx, problem, roomAt(target.Path), datasetContents.cost, options.Progress)
 	if err != nil {
 		return schema.Meta{}, err
 	}

@@ -31,20 +31,19 @@ func (d datasetContents) newChecker() *checker {
 	return &checker{problem: d.problem, permissive: permissive, expected: int64(d.estimate.Positions), lastID: -1}
 }
 
-func (c *checker) row(id int64, row engine.Row) error {
-	last := row.Values[len(row.Values)-1]
+func (c *checker) row(r *row) error {
+	last := r.values[len(r.values)-1]
 	switch {
-	case id <= c.lastID:
-		return failf("%s is repeated or out of order", row.Position)
-	case row.Values[0] != row.NimSum:
-		return failf("%s is worth %d under plain, but its nim-sum is %d", row.Position, row.Values[0], row.NimSum)
-	case c.permissive >= 0 && row.Values[c.permissive] != row.NimSum^1:
-		return failf("%s is worth %d under permissive, but its nim-sum XOR 1 is %d",
-			row.Position, row.Values[c.permissive], row.NimSum^1)
+	case r.id <= c.lastID:
+		return failf("%s is repeated or out of order", r.text)
+	case r.values[0] != r.nimSum:
+		return failf("%s is worth %d under plain, but its nim-sum is %d", r.text, r.values[0], r.nimSum)
+	case c.permissive >= 0 && r.values[c.permissive] != r.nimSum^1:
+		return failf("%s is worth %d under permissive, but its nim-sum XOR 1 is %d", r.text, r.values[c.permissive], r.nimSum^1)
 	case c.problem.Partial && last > c.problem.MaxValue:
-		return failf("%s is worth %d, which is above the cap", row.Position, last)
+		return failf("%s is worth %d, which is above the cap", r.text, last)
 	}
-	c.rows, c.lastID = c.rows+1, id
+	c.rows, c.lastID = c.rows+1, r.id
 	return nil
 }
 

@@ -25,6 +25,7 @@ type Cost struct {
 	sorting   float64    // bytes in the temporary folder
 	rowRange  [2]float64 // where Positions is only a guess
 	diskRange [2]float64
+	caveat    string // on the positions, where only the whole walk can count them
 }
 
 // String gives the positions, disk and memory in words.
@@ -39,11 +40,17 @@ func (c Cost) String() string {
 	} else if c.Spec.Partial && c.Positions < 1<<53 {
 		positions = "an estimated " + positions
 	}
-	return fmt.Sprintf("%s positions, %s of disk and %s of memory", positions, disk, size(c.Memory))
+	return fmt.Sprintf("%s positions%s, %s of disk and %s of memory", positions, c.caveat, disk, size(c.Memory))
 }
+
+// IsLeast reports whether the work may need any amount more, as a game of states may until it is walked.
+func (c Cost) IsLeast() bool { return c.caveat == untold }
 
 // Time gives the seconds in words, as roughly as they are known.
 func (c Cost) Time() string {
+	if c.IsLeast() {
+		return "a time that cannot be told"
+	}
 	if c.Seconds < 1.5 {
 		return "about a second or less"
 	}
@@ -80,6 +87,9 @@ const (
 
 // cost follows SQLite's record format.
 func (d datasetContents) cost() Cost {
+	if d.meta.Coordinates != nil {
+		return d.stateCost(true)
+	}
 	e, b := d.estimate, d.problem.Bounds.Tight()
 	cost := Cost{Spec: d.meta.Spec, Positions: e.Kept, Disk: e.Kept, Memory: e.Kept, Seconds: e.Kept, rowRange: e.KeptRange}
 	if math.IsInf(e.Kept, 1) {
@@ -125,9 +135,6 @@ func (d datasetContents) cost() Cost {
 		if !d.meta.MovesDerived {
 			cost.Disk += e.Moves * (7 + 2.3*idBits/8)
 			cost.Seconds += e.Moves * moveTime
-		}
-		if !d.meta.IsSum() { // Such a definition is asked again for the table of moves.
-			cost.Seconds += e.Defining
 		}
 	}
 	// The collector lets the heap grow to about twice what is live.

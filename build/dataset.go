@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/machine"
+	"nimpass/internal/reach"
 	"nimpass/queries"
 	"nimpass/schema"
 )
@@ -15,14 +18,46 @@ import (
 // movesBudget is the most moves that a Nim dataset stores. Past it, moves is a view.
 const movesBudget = 2_000_000
 
-// datasetContents follow from the problem, and no solve changes them.
+// datasetContents are what a dataset will hold. For a game of heaps they follow from the problem, and no solve changes
+// them. Which states there are is known only once they are solved, so for those that has been done.
 type datasetContents struct {
 	problem  engine.Problem
 	rules    []engine.Rule
 	estimate engine.Estimate
-	weights  weights     // nil if the ids would not fit
 	meta     schema.Meta // less what only a solve can tell
-	solver   func(context.Context, engine.Progress, func(engine.Row) error) error
+	solver   solver[*row]
+
+	weights weights      // of heaps; nil if their ids would not fit
+	states  *stateLayout // nil for a game of heaps
+}
+
+// A solver yields each position, smallest first. A row is only valid during the call.
+type solver[R engine.Row | *row] func(context.Context, engine.Progress, func(R) error) error
+
+// A row is one of the table positions.
+type row struct {
+	id                          int64
+	text                        string
+	heapCount, counters, nimSum int
+	slots                       []int // its heaps, largest first and then 0, or else its coordinates
+	values                      []int
+	point                       int32 // of a state, in its graph
+}
+
+// describe fills in what follows from a row's slots.
+func (d *datasetContents) describe(r *row, scratch *engine.Position) {
+	*scratch, r.counters = (*scratch)[:0], 0
+	for _, n := range slices.Backward(r.slots) {
+		if n > 0 {
+			*scratch, r.counters = append(*scratch, n), r.counters+n
+		}
+	}
+	r.heapCount = len(*scratch)
+	if d.meta.Coordinates != nil {
+		r.text = reach.Spell(r.slots)
+	} else {
+		r.id, r.text = d.weights.id(*scratch), scratch.String()
+	}
 }
 
 // A summary is what a solve tells beyond its rows.
@@ -31,13 +66,9 @@ type summary struct {
 	digest    string
 }
 
-func newDatasetContents(p engine.Problem) (datasetContents, error) {
-	estimate, err := p.Estimate()
-	if err != nil {
-		return datasetContents{}, err
-	}
-	d := datasetContents{problem: p, estimate: estimate, solver: p.Solve, meta: schema.Meta{ToolVersion: Version}}
-	d.meta.Scripts = schema.ScriptsOf(p.Game)
+// outlineOf returns the contents as far as they follow from the names in a problem.
+func outlineOf(p engine.Problem) (d datasetContents, err error) {
+	d = datasetContents{problem: p, meta: schema.Meta{ToolVersion: Version, Scripts: schema.ScriptsOf(p.Game)}}
 	d.rules, err = engine.Rules(p.Rules...)
 	if err != nil {
 		return datasetContents{}, err
@@ -52,9 +83,35 @@ func newDatasetContents(p engine.Problem) (datasetContents, error) {
 			HasValues: r.HasValues,
 		})
 	}
+	return d, nil
+}
+
+// heapContents returns those of a game of heaps.
+func heapContents(p engine.Problem) (datasetContents, error) {
+	estimate, err := p.Estimate()
+	if err != nil {
+		return datasetContents{}, err
+	}
+	d, err := outlineOf(p)
+	d.estimate, d.weights = estimate, newWeights(p.Bounds)
 	d.meta.Positions = int64(min(estimate.Kept, positionLimit)) // exact where the extras depend on it
-	d.weights = newWeights(p.Bounds)
-	return d.withMovesDerived(estimate.Moves > movesBudget), nil
+	d.solver = d.heapSolver(p.Solve)
+	return d.withMovesDerived(estimate.Moves > movesBudget), err
+}
+
+// heapSolver gives the engine's rows their slots.
+func (d datasetContents) heapSolver(solve solver[engine.Row]) solver[*row] {
+	return func(ctx context.Context, progress engine.Progress, yield func(*row) error) error {
+		r := &row{slots: make([]int, len(d.weights))}
+		return solve(ctx, progress, func(solved engine.Row) error {
+			clear(r.slots)
+			for i, heap := range solved.Position {
+				r.slots[len(solved.Position)-1-i] = heap
+			}
+			r.nimSum, r.values = solved.NimSum, solved.Values
+			return yield(r)
+		})
+	}
 }
 
 // withMovesDerived makes moves a view if that is wanted and possible.
@@ -83,7 +140,7 @@ func (d datasetContents) produce(_ context.Context, progress engine.Progress, st
 		{name: "rule_steps", key: 2, frame: true, rows: d.stepRows},
 		{name: "heap_slots", key: 1, frame: true, rowid: true, rows: d.slotRows},
 		{name: "id_weights", key: 2, frame: true, rows: d.weightRows},
-		queriesTable(queries.For(meta)),
+		queriesTable(d.queries()),
 		{name: "heap_values", key: 1, rowid: true, rows: func(ctx context.Context, emit emitter) error {
 			return d.heapRows(ctx, progress, emit)
 		}},
@@ -95,7 +152,9 @@ func (d datasetContents) produce(_ context.Context, progress engine.Progress, st
 			return groups.rows(ctx, progress, d.rules, emit)
 		}},
 	}
-	if !meta.MovesDerived {
+	if meta.MovesDerived && d.states != nil {
+		tables = append(tables, d.states.runs.tables()...)
+	} else if !meta.MovesDerived {
 		tables = append(tables, tableRows{name: "moves", key: 2, rows: func(ctx context.Context, emit emitter) (err error) {
 			meta.Moves, err = d.moveRows(ctx, progress, emit)
 			return err
@@ -108,16 +167,24 @@ func (d datasetContents) produce(_ context.Context, progress engine.Progress, st
 	return meta, storeAll(store, entriesTable(meta), d.readme(meta).rows())
 }
 
-// solve checks each position and hands it on, with its id and its text.
-func (d datasetContents) solve(ctx context.Context, progress engine.Progress, visit func(id int64, heaps string, row engine.Row) error) (summary, error) {
+// queries returns those that the file carries. One of states leaves out those that need heaps.
+func (d datasetContents) queries() []queries.Query {
+	return slices.DeleteFunc(queries.For(d.meta), func(q queries.Query) bool {
+		return d.meta.Coordinates != nil && strings.Contains(q.Declared("needs"), "heaps")
+	})
+}
+
+// solve completes and checks each position, and hands it on.
+func (d datasetContents) solve(ctx context.Context, progress engine.Progress, visit func(*row) error) (summary, error) {
 	checker, digest := d.newChecker(), newDigest(d.meta.Game, d.rules)
-	err := d.solver(ctx, progress, func(row engine.Row) error {
-		id, heaps := d.weights.id(row.Position), row.Position.String()
-		if err := checker.row(id, row); err != nil {
+	var scratch engine.Position
+	err := d.solver(ctx, progress, func(r *row) error {
+		d.describe(r, &scratch)
+		if err := checker.row(r); err != nil {
 			return err
 		}
-		digest.add(heaps, row.Values)
-		return visit(id, heaps, row)
+		digest.add(r.text, r.values)
+		return visit(r)
 	})
 	if err != nil {
 		return summary{}, err
@@ -134,7 +201,10 @@ func claimedDataset(ctx context.Context, f checkedFile, m schema.Meta) (contents
 		return nil, err
 	}
 	problem := m.ProblemOf(game)
-	d, err := newDatasetContents(problem)
+	if m.Coordinates != nil {
+		return claimedStates(ctx, f, m, problem)
+	}
+	d, err := heapContents(problem)
 	if err == nil && d.weights == nil {
 		err = errIDs
 	}

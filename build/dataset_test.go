@@ -41,8 +41,13 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 	for _, p := range o.Positions {
 		heaps := kit.Heaps(p)
 		row := kit.Row(p, len(heaps), kit.Counters(p), o.NimSum(p))
-		for _, heap := range slices.Backward(append(make([]int, d.Slots()-len(heaps)), heaps...)) {
-			row += kit.Row("", heap)
+		slots := append(make([]int, d.Slots()-len(heaps)), heaps...)
+		slices.Reverse(slots)
+		if d.Coordinates != nil {
+			slots, heaps = kit.State(p), nil
+		}
+		for _, n := range slots {
+			row += kit.Row("", n)
 		}
 		for _, rule := range d.RuleNames() {
 			row += "|" + cmp.Or(o.Value(p, rule), o.Outcome(p, rule))
@@ -54,16 +59,18 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 		for _, size := range slices.Compact(slices.Clone(heaps)) {
 			sizes = append(sizes, kit.Row(p, size, len(slices.DeleteFunc(slices.Clone(heaps), func(h int) bool { return h != size }))))
 		}
-		if len(heaps) <= 1 {
+		if len(heaps) <= 1 && d.Coordinates == nil {
 			own = append(own, kit.Row(p, o.Mex(p, "plain")))
 		}
 	}
-	columns := kit.Rows(t, d, `SELECT name FROM pragma_table_info('positions') WHERE name <> 'id'`)
+	columns := kit.Rows(t, d, `SELECT '[' || name || ']' FROM pragma_table_info('positions') WHERE name <> 'id'`)
 	check(`SELECT `+strings.Join(columns, ", ")+` FROM positions ORDER BY id`, positions)
 	check(`SELECT heaps FROM positions WHERE plain <> nim_sum`, nil)
 	check(`SELECT a.heaps, b.heaps FROM moves JOIN positions a ON a.id = from_id LEFT JOIN positions b ON b.id = to_id ORDER BY 0 + from_id, to_id`, moves)
 	check(`SELECT value FROM dataset WHERE key IN ('moves', 'positions') ORDER BY key`, []string{kit.Row(len(moves)), kit.Row(len(positions))})
-	check(`SELECT heaps, size, copies FROM position_heaps JOIN positions ON id = position_id ORDER BY id, size`, sizes)
+	if d.Coordinates == nil {
+		check(`SELECT heaps, size, copies FROM position_heaps JOIN positions ON id = position_id ORDER BY id, size`, sizes)
+	}
 	check(`SELECT * FROM heap_values ORDER BY size`, own)
 
 	for _, rule := range d.RuleNames() {

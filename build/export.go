@@ -14,6 +14,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/draft"
+	"nimpass/internal/hint"
 	"nimpass/internal/script"
 	"nimpass/schema"
 )
@@ -25,7 +26,7 @@ func Export(ctx context.Context, path string, problem engine.Problem, options Op
 	if err != nil {
 		return schema.Meta{}, err
 	}
-	d, cost, err := plan(problem, roomAt(target.Path), datasetContents.parquetCost)
+	d, cost, err := plan(ctx, problem, roomAt(target.Path), datasetContents.parquetCost, options.Progress)
 	if err != nil {
 		return schema.Meta{}, err
 	}
@@ -74,34 +75,50 @@ func PlanExportDataset(path string, file *schema.Dataset) (Cost, error) {
 func storedContents(path string, file *schema.Dataset) (datasetContents, Cost, error) {
 	game, err := engine.ParseGame(file.Game)
 	for _, s := range file.Scripts { // The rows are read, so the script need not be run.
-		game, err = script.Outline("script:outline", "", s.IsSum(), s.Heaps)
+		game, err = script.Outline(engine.Definition{Name: "script:outline", Heaps: s.Heaps, Coordinates: file.Coordinates}, s.Defines)
 	}
 	if err != nil {
 		return datasetContents{}, Cost{}, err
 	}
-	d, err := newDatasetContents(file.ProblemOf(game))
-	d.meta.Game, d.meta.Scripts = file.Game, file.Scripts
-	if err != nil || d.weights == nil {
+	contentsOf := heapContents
+	if file.Coordinates != nil {
+		contentsOf = outlineOf
+	}
+	d, err := contentsOf(file.ProblemOf(game))
+	if err != nil || d.weights == nil && file.Coordinates == nil {
 		return datasetContents{}, Cost{}, cmp.Or(err, errIDs)
 	}
 	rows := float64(file.Positions)
+	d.meta.Game, d.meta.Scripts, d.meta.IDsCounted = file.Game, file.Scripts, file.IDsCounted
 	d.estimate.Kept, d.estimate.KeptRange, d.estimate.Memory, d.estimate.Steps = rows, [2]float64{rows, rows}, 0, 0
+	if file.Coordinates != nil {
+		d.estimate.Positions, d.states = rows, &stateLayout{}
+		err = file.Read(context.Background(), `SELECT max(id, counters) FROM positions ORDER BY id DESC LIMIT 1`, func(rows *sqlx.Rows) error {
+			if !rows.Next() {
+				return nil
+			}
+			return rows.Scan(&d.states.largest)
+		})
+		if err != nil {
+			return datasetContents{}, Cost{}, hint.Damaged(err)
+		}
+	}
 	cost := d.parquetCost()
-	cost.Seconds += rows * float64(len(d.weights)+len(d.rules)) * readTime
+	cost.Seconds += rows * float64(d.meta.Slots()+len(d.rules)) * readTime
 	if err := roomAt(path).holds(cost); err != nil {
 		return datasetContents{}, cost, fmt.Errorf("the export needs %s, but %w", cost, err)
 	}
-	d.solver = func(ctx context.Context, progress engine.Progress, yield func(engine.Row) error) error {
+	d.solver = func(ctx context.Context, progress engine.Progress, yield func(*row) error) error {
 		return d.read(ctx, file, progress, yield)
 	}
 	return d, cost, nil
 }
 
 // read yields what the solver once did. The rest of a row follows from that.
-func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progress engine.Progress, yield func(engine.Row) error) error {
-	columns := []string{"nim_sum"}
-	for slot := range slices.Backward(d.weights) {
-		columns = append(columns, fmt.Sprint("h", slot+1))
+func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progress engine.Progress, yield func(*row) error) error {
+	columns, slots := []string{"id", "nim_sum"}, d.meta.Slots()
+	for _, name := range d.meta.SlotColumns() {
+		columns = append(columns, `"`+name+`"`)
 	}
 	for _, rule := range d.rules {
 		if rule.HasValues {
@@ -115,6 +132,7 @@ func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progres
 		into[i] = &stored[i]
 	}
 	return file.Read(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM positions ORDER BY id", func(rows *sqlx.Rows) error {
+		var r row
 		for done := int64(0); rows.Next(); done++ {
 			if done%1024 == 0 {
 				progress("reading", done, max(done+1, file.Positions))
@@ -125,19 +143,29 @@ func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progres
 			for i, cell := range stored {
 				cells[i] = int(cell)
 			}
-			slots := cells[1 : 1+len(d.weights)]
-			first, _ := slices.BinarySearch(slots, 1)
-			p := engine.Position(slots[first:])
-			if !slices.IsSorted(slots) || slots[0] < 0 || slots[len(slots)-1] > engine.HeapSizeLimit ||
-				!d.problem.Bounds.Holds(p) {
+			r = row{id: stored[0], nimSum: cells[1], slots: cells[2 : 2+slots], values: cells[2+slots:]}
+			if !d.canHold(r.slots) {
 				return failedCheck(fmt.Sprintf("row %d is no position within the bounds", done+1))
 			}
-			if err := yield(engine.Row{Position: p, NimSum: cells[0], Values: cells[1+len(slots):]}); err != nil {
+			if err := yield(&r); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// canHold reports whether the slots are those of a state, or else of a board within the bounds.
+func (d *datasetContents) canHold(slots []int) bool {
+	if slices.Min(slots) < 0 || d.meta.Coordinates != nil {
+		return slices.Min(slots) >= 0
+	}
+	heaps := slots
+	if end := slices.Index(slots, 0); end >= 0 {
+		heaps = slots[:end]
+	}
+	largestFirst := slices.IsSortedFunc(slots, func(a, b int) int { return cmp.Compare(b, a) })
+	return largestFirst && slots[0] <= engine.HeapSizeLimit && d.problem.Bounds.Holds(heaps)
 }
 
 // export publishes the positions. Their digest must be the one given, unless that is empty.
@@ -168,6 +196,9 @@ const (
 
 // parquetCost takes a rule's values as noise, and the heaps as regular unless positions are left out.
 func (d datasetContents) parquetCost() Cost {
+	if d.meta.Coordinates != nil {
+		return d.stateCost(false)
+	}
 	e, b := d.estimate, d.problem.Bounds.Tight()
 	width, noise := float64(5+b.Heaps+len(d.rules)), math.Log2(2+min(float64(b.MaxHeap), e.Moves/e.Positions))/8
 	row := 0.5*e.MeanHeaps + noise*float64(len(d.rules))

@@ -57,16 +57,16 @@ func (r *groupRow) of(value int) *group {
 }
 
 // add takes the rows smallest first. The empty board has id 0.
-func (all groups) add(id int64, row engine.Row) {
-	heaps := int32(len(row.Position))
+func (all groups) add(r *row) {
+	id, heaps := r.id, int32(r.heapCount)
 	for i := range all {
 		if all[i] == nil {
 			continue
 		}
-		if missing := row.NimSum + 1 - len(all[i]); missing > 0 {
+		if missing := r.nimSum + 1 - len(all[i]); missing > 0 {
 			all[i] = append(all[i], make([]groupRow, missing)...)
 		}
-		g := all[i][row.NimSum].of(row.Values[i])
+		g := all[i][r.nimSum].of(r.values[i])
 		if g.positions == 0 {
 			g.smallest, g.minHeaps = id, heaps
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 func buildAdjusted(ctx context.Context, path string, p engine.Problem, adjust func(datasetContents) datasetContents) error {
-	d, err := newDatasetContents(p)
+	d, err := heapContents(p)
 	if err == nil {
 		_, err = publish(ctx, draft.Target{Path: path}, adjust(d), nil)
 	}
@@ -24,7 +24,7 @@ func BuildDerived(ctx context.Context, path string, p engine.Problem) error {
 // BuildSpoilt builds with each of the solver's rows passed through spoil.
 func BuildSpoilt(ctx context.Context, path string, p engine.Problem, spoil func(engine.Row) []engine.Row) error {
 	return buildAdjusted(ctx, path, p, func(d datasetContents) datasetContents {
-		d.solver = func(ctx context.Context, progress engine.Progress, yield func(engine.Row) error) error {
+		d.solver = d.heapSolver(func(ctx context.Context, progress engine.Progress, yield func(engine.Row) error) error {
 			return p.Solve(ctx, progress, func(row engine.Row) error {
 				for _, row := range spoil(row) {
 					if err := yield(row); err != nil {
@@ -33,14 +33,14 @@ func BuildSpoilt(ctx context.Context, path string, p engine.Problem, spoil func(
 				}
 				return nil
 			})
-		}
+		})
 		return d
 	})
 }
 
 // PlanWithin plans for a machine with that much free disk and memory.
 func PlanWithin(p engine.Problem, disk, memory float64) (Cost, error) {
-	_, cost, err := plan(p, room{disk, memory}, datasetContents.cost)
+	_, cost, err := plan(context.Background(), p, room{disk, memory}, datasetContents.cost, nil)
 	return cost, err
 }
 

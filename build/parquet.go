@@ -42,6 +42,9 @@ type parquetWriter struct {
 // of a page with a fall to 0, so that range is the largest id and the largest rise. Each number of counters has as
 // many ids to itself as a heap of 1 is given, and only a partial file can skip one.
 func (d datasetContents) widestDelta() float64 {
+	if d.states != nil { // A coordinate may rise and fall by all its size.
+		return 2 * float64(d.states.largest)
+	}
 	levels, rise := d.meta.Limits().Tight().MaxCounters+1, 2
 	if d.meta.Partial {
 		rise = levels
@@ -50,10 +53,7 @@ func (d datasetContents) widestDelta() float64 {
 }
 
 func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
-	names := []string{"id", "heaps", "heap_count", "counters", "nim_sum"}
-	for slot := range d.weights {
-		names = append(names, fmt.Sprint("h", slot+1))
-	}
+	names := append([]string{"id", "heaps", "heap_count", "counters", "nim_sum"}, d.meta.SlotColumns()...)
 	// The library keeps the order of columns only for the fields of a struct.
 	var fields []reflect.StructField
 	for i, name := range append(names, d.meta.RuleNames()...) {
@@ -61,7 +61,7 @@ func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
 		kind, encoding := reflect.TypeFor[int64](), "delta"
 		if rule := i - len(names); name == "heaps" || rule >= 0 && !d.rules[rule].HasValues {
 			kind, encoding = reflect.TypeFor[string](), "plain"
-		} else if name == "id" && d.widestDelta() >= 1<<deltaBits {
+		} else if (name == "id" || d.states != nil) && d.widestDelta() >= 1<<deltaBits {
 			encoding = "plain"
 		}
 		tag := reflect.StructTag(`parquet:"` + name + "," + encoding + `"`)
@@ -85,26 +85,14 @@ func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
 	return w
 }
 
-func (w *parquetWriter) add(id int64, heaps string, row engine.Row) error {
-	b, p := w.batch, row.Position
-	b.heaps = append(b.heaps, heaps)
-	column := 0
-	put := func(n int) {
-		b.numbers[column] = append(b.numbers[column], int64(n))
-		column++
-	}
-	b.numbers[0], column = append(b.numbers[0], id), 1
-	put(len(p))
-	put(p.Counters())
-	put(row.NimSum)
-	for _, heap := range slices.Backward(p) {
-		put(heap)
-	}
-	for range len(w.weights) - len(p) {
-		put(0)
-	}
-	for _, value := range row.Values {
-		put(value)
+func (w *parquetWriter) add(r *row) error {
+	b, column := w.batch, 0
+	b.heaps = append(b.heaps, r.text)
+	for _, numbers := range [][]int{{int(r.id), r.heapCount, r.counters, r.nimSum}, r.slots, r.values} {
+		for _, n := range numbers {
+			b.numbers[column] = append(b.numbers[column], int64(n))
+			column++
+		}
 	}
 	if len(b.heaps) < batchRows {
 		return nil

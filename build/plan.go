@@ -2,12 +2,14 @@ package build
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"sort"
 
 	"nimpass/engine"
 	"nimpass/internal/draft"
+	"nimpass/internal/states"
 	"nimpass/internal/words"
 	"nimpass/schema"
 )
@@ -35,14 +37,17 @@ type costing func(datasetContents) Cost
 func planWith(path string, problem engine.Problem, costOf costing) (Cost, error) {
 	target, err := draft.For(path, true)
 	if err != nil {
-		return Cost{}, cmp.Or(senseless(problem), err)
+		return Cost{}, cmp.Or(checkSense(problem), err)
 	}
-	_, cost, err := plan(problem, roomAt(target.Path), costOf)
+	if states.Coordinates(problem.Game) != nil {
+		return foreseeStates(problem, roomAt(target.Path), costOf)
+	}
+	_, cost, err := plan(context.Background(), problem, roomAt(target.Path), costOf, nil)
 	return cost, err
 }
 
-// senseless says why no machine could solve the problem, whatever its size.
-func senseless(problem engine.Problem) error {
+// checkSense says why no machine could solve the problem, whatever its size.
+func checkSense(problem engine.Problem) error {
 	if err := cmp.Or(checkNames(schema.ScriptsOf(problem.Game)), problem.Check()); !errors.Is(err, engine.ErrTooLarge) {
 		return err
 	}
@@ -56,9 +61,17 @@ func (r room) spare() room {
 }
 
 // plan returns the contents of the dataset with their cost, so that a build need not work them out again.
-func plan(problem engine.Problem, r room, costOf costing) (datasetContents, Cost, error) {
-	if err := senseless(problem); err != nil {
+// For a game of states, that takes the whole walk.
+func plan(ctx context.Context, problem engine.Problem, r room, costOf costing, progress engine.Progress) (datasetContents, Cost, error) {
+	if err := checkSense(problem); err != nil {
 		return datasetContents{}, Cost{}, err
+	}
+	if states.Coordinates(problem.Game) != nil {
+		d, err := stateContents(ctx, problem, r.forAWalk(), progress)
+		if err != nil {
+			return d, Cost{}, err
+		}
+		return d, costOf(d), r.holdsOnDisk(costOf(d))
 	}
 	d, cost, err := r.admit(problem, costOf)
 	if _, inScript := errors.AsType[*engine.DefinitionError](err); err == nil || inScript {
@@ -95,7 +108,7 @@ func (r room) refuse(problem engine.Problem, costOf costing, reason error) error
 
 // admit sizes a problem, and says why it does not fit.
 func (r room) admit(problem engine.Problem, costOf costing) (datasetContents, Cost, error) {
-	d, err := newDatasetContents(problem)
+	d, err := heapContents(problem)
 	if err != nil {
 		return d, Cost{}, err
 	}

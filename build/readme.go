@@ -43,6 +43,9 @@ func (r readme) Views() (names []string, err error) {
 	return names, err
 }
 
+// HasStates reports whether the positions are states.
+func (r readme) HasStates() bool { return r.File.Entries()["coordinates"] != "" }
+
 // HasOwnScript reports whether the file carries a script that nimpass does not ship.
 func (r readme) HasOwnScript() bool {
 	return slices.ContainsFunc(r.File.Carried(), func(s schema.Script) bool { return script.IsOwn(s.Game) })

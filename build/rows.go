@@ -40,13 +40,16 @@ func (d datasetContents) stepRows(_ context.Context, emit emitter) error {
 }
 
 func (d datasetContents) slotRows(_ context.Context, emit emitter) error {
-	for j := range d.weights {
+	for j := range d.meta.Slots() {
 		emit(int64(j + 1))
 	}
 	return nil
 }
 
 func (d datasetContents) weightRows(_ context.Context, emit emitter) error {
+	if d.states != nil {
+		d.states.weightRows(emit)
+	}
 	for j, slot := range d.weights {
 		for size, weight := range slot {
 			emit(int64(j+1), int64(size), weight)
@@ -56,6 +59,9 @@ func (d datasetContents) weightRows(_ context.Context, emit emitter) error {
 }
 
 func (d datasetContents) heapRows(ctx context.Context, progress engine.Progress, emit emitter) error {
+	if d.states != nil {
+		return nil
+	}
 	values, err := d.problem.SolveHeaps(ctx, progress)
 	for size, value := range values {
 		emit(int64(size), int64(value))
@@ -65,22 +71,21 @@ func (d datasetContents) heapRows(ctx context.Context, progress engine.Progress,
 
 func (d datasetContents) positionRows(ctx context.Context, progress engine.Progress, groups groups, emit emitter) (summary, error) {
 	var cells []driver.Value
-	return d.solve(ctx, progress, func(id int64, heaps string, row engine.Row) error {
-		groups.add(id, row)
-		p := row.Position
-		cells = append(cells[:0], id, heaps, integer(len(p)), integer(p.Counters()), integer(row.NimSum))
-		for _, heap := range slices.Backward(p) {
-			cells = append(cells, integer(heap))
+	return d.solve(ctx, progress, func(r *row) error {
+		groups.add(r)
+		cells = append(cells[:0], r.id, r.text, integer(r.heapCount), integer(r.counters), integer(r.nimSum))
+		for _, n := range r.slots {
+			cells = append(cells, integer(n))
 		}
-		for range len(d.weights) - len(p) {
-			cells = append(cells, int64(0))
-		}
-		for i, value := range row.Values {
+		for i, value := range r.values {
 			if d.rules[i].HasValues {
 				cells = append(cells, integer(value))
 			} else {
 				cells = append(cells, outcome(value))
 			}
+		}
+		if d.states != nil && d.meta.MovesDerived {
+			d.states.runs.add(r.point)
 		}
 		emit(cells...)
 		return nil

@@ -47,6 +47,13 @@ func (b Board) Analyse(ctx context.Context, names []string, memory float64, prog
 	if err != nil {
 		return nil, err
 	}
+	if !isSum(a.game) && a.start.largest() <= HeapSizeLimit {
+		a.known, err = walkFrom(&meter{ctx: ctx, progress: progress}, a.game, a.start, a.rules, min(memory, memoryLimit))
+		if err != nil {
+			return nil, err
+		}
+		return a, nil
+	}
 	size := a.size()
 	refusal := size.check(memory)
 	if refusal != nil {
@@ -67,8 +74,8 @@ func (b Board) Analyse(ctx context.Context, names []string, memory float64, prog
 }
 
 // Check returns the error with which [Board.Decide] would refuse the board, or nil,
-// and reports whether that is sure to find the values. It visits no position. Only for
-// a board past the limits does it search, briefly, for classes or sheets. So it may
+// and reports whether that is sure to find the values. It is brief: it walks only below a
+// board that is no sum, and searches for classes or sheets only past the limits. So it may
 // refuse a board that Decide would take, but it accepts none that Decide refuses.
 func (b Board) Check(ctx context.Context, names []string, memory float64) (valued bool, err error) {
 	defer catch(&err)
@@ -90,8 +97,16 @@ func (b Board) Check(ctx context.Context, names []string, memory float64) (value
 	return false, refusal
 }
 
-// checkQuickly refuses a board that is past the limits, unless a brief search finds its classes or sheets.
+// quickBytes hold a walk of about half a million moves, which takes a fraction of a second.
+const quickBytes = 4 << 20
+
+// checkQuickly refuses a board that is past the limits, unless a brief search finds its classes or sheets. A board
+// that is no sum has no size until it is walked, so it is refused unless a brief walk is enough.
 func (a *Analysis) checkQuickly(ctx context.Context, memory float64) error {
+	if !isSum(a.game) && a.start.largest() <= HeapSizeLimit {
+		_, err := walkFrom(&meter{ctx: ctx}, a.game, a.start, nil, min(memory, quickBytes))
+		return err
+	}
 	refusal := a.size().check(memory)
 	if refusal != nil && a.byProof(ctx, quickSteps, nil) != nil {
 		return nil
@@ -111,7 +126,7 @@ func (b Board) newAnalysis(names []string) (*Analysis, error) {
 	}
 	b = b.Merged()
 	for _, part := range b {
-		if err := checkHeaps(part.Game, len(part.Heaps)); err != nil {
+		if err := cmp.Or(checkNoStates(part.Game), checkHeaps(part.Game, len(part.Heaps))); err != nil {
 			return nil, err
 		}
 		if err := CheckSum(part.Game, "a board of several games"); err != nil && len(b) > 1 {

@@ -16,9 +16,6 @@ func (p Part) countBelow() float64 {
 	if p.Game == Nim() {
 		return countCapped(caps)
 	}
-	if !isSum(p.Game) {
-		return guessBelow(p.Game, p.Heaps)
-	}
 	moveSteps, _ := p.Game.moveCost()
 	t := tracer{game: p.Game, steps: tracedMoves / moveSteps, from: make([]int, p.Heaps.largest()+1)}
 	separately, splitCost := 1.0, noSplit

@@ -24,7 +24,6 @@ type workload struct {
 	positions, moves, memory float64
 	heaps                    float64 // on the board
 	row                      float64 // bytes that one position takes in the table of values
-	guessed                  bool    // the board is no sum, so the counts may be too high or too low
 	largest                  int     // heap on the board
 }
 
@@ -37,7 +36,7 @@ func (b Board) sizeBelow(nim bool, rules int) workload {
 			return workload{nim: nim, positions: math.Inf(1), moves: math.Inf(1), memory: math.Inf(1), largest: s.largest}
 		}
 		moves := movesOf(part.Game, part.Heaps)
-		s.positions, own, s.guessed = s.positions*part.countBelow(), own+moves, !isSum(part.Game)
+		s.positions, own = s.positions*part.countBelow(), own+moves
 		_, moveBytes := part.Game.moveCost()
 		kept += float64(part.Heaps.largest()) * moves / 2 * moveBytes
 		counters, heaps = counters+float64(part.Heaps.Counters()), heaps+float64(len(part.Heaps))
@@ -81,9 +80,7 @@ func movesOf(game Game, p Position) (moves float64) {
 func (s workload) check(memory float64) error {
 	n, memory := words.Number, min(memory, memoryLimit)
 	positions := n(s.positions) + " positions lie below it"
-	if s.guessed {
-		positions = "going by its own moves, " + positions
-	} else if !s.nim && s.positions <= words.Countless {
+	if !s.nim && s.positions <= words.Countless {
 		positions = "up to " + positions
 	}
 	switch {

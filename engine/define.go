@@ -11,11 +11,11 @@ import (
 	"nimpass/internal/words"
 )
 
-// A Definition is a game of a program's own. It has Leaves or Moves, and not both.
+// A Definition is a game of a program's own. It has one of Leaves, Moves and Options.
 //
-// Either must give the same answer whenever it is asked, and may be called from
+// Each function must give the same answer whenever it is asked, and may be called from
 // several goroutines at once. Order, empty heaps and repeats in an answer do not
-// matter. A move may not add counters, and must take one or else add a heap, so that play ends.
+// matter. In a game of heaps, a move may not add counters, and must take one or else add a heap, so that play ends.
 type Definition struct {
 	// Name is the game's stored spelling. To be written to a file, it starts with "script:".
 	Name        string
@@ -30,9 +30,27 @@ type Definition struct {
 	// Heaps, unless it is 0, is the most heaps that a board can have.
 	Heaps int
 
+	// Options makes a game of states: its positions are lists of whole numbers, in which order and zeros matter.
+	// It lists what one move can leave of each of some states. A move may raise a number, as long as play ends.
+	// Package build solves such a game, and the solvers of this package refuse it.
+	Options func(states [][]int) ([][]Option, error)
+	// Coordinates names the numbers of a state. There are from 1 to 16.
+	Coordinates []string
+	// Legal, unless it is nil, says which of some states are positions.
+	Legal func(states [][]int) ([]bool, error)
+
 	Source string // the text of its script, if it has one, for a file to carry
 	Origin string // where the function stands, such as mine.star:3, for errors
 }
+
+// An Option is a State that one move can leave. With a Step instead, it is a slide, and stands for each legal state
+// that is reached by adding the step once, twice and so on, until a coordinate would be negative.
+type Option struct {
+	State, Step []int
+	Most        int // how often the step may be added, or 0 for no limit
+}
+
+const mostCoordinates = 16
 
 // Define makes a game of a definition. It declares no law. A mistake in it, or an
 // error from its function, fails the work that meets it with a [DefinitionError].
@@ -41,12 +59,17 @@ func Define(d Definition) (Game, error) {
 	switch {
 	case !words.GameName.MatchString(d.Name) || unknown == nil:
 		return nil, fmt.Errorf("%q cannot be the name of a new game, as script:mine can", d.Name)
-	case (d.Leaves == nil) == (d.Moves == nil):
-		return nil, errors.New("a game is defined by one of Leaves and Moves")
+	case d.Options == nil && (d.Leaves == nil) == (d.Moves == nil), d.Options != nil && (d.Leaves != nil || d.Moves != nil):
+		return nil, errors.New("a game is defined by one of Leaves and Moves, or else by Options")
+	case d.Options == nil && (d.Coordinates != nil || d.Legal != nil):
+		return nil, errors.New("only a game of states has Coordinates or Legal")
+	case d.Options != nil && (len(d.Coordinates) < 1 || len(d.Coordinates) > mostCoordinates):
+		return nil, fmt.Errorf("%s: a state has from 1 to %d coordinates, and not %d",
+			cmp.Or(d.Origin, d.Name), mostCoordinates, len(d.Coordinates))
 	case d.Heaps < 0:
 		return nil, errors.New("a game cannot have a negative number of heaps")
 	}
-	return &defined{Definition: d}, nil
+	return &defined{Definition: d, byBoard: make(map[string][]byte)}, nil
 }
 
 // DefinitionOf returns what [Define] made the game of, or false for any other game.
@@ -66,10 +89,23 @@ func CheckSum(game Game, what string) error {
 	if isSum(game) {
 		return nil
 	}
+	if hasStates(game) {
+		return fmt.Errorf("%s cannot take %s: its positions are states, and not heaps%.0w", what, game, ErrNoSum)
+	}
 	return fmt.Errorf("%s cannot take %s: %w", what, game, ErrNoSum)
 }
 
-func isSum(game Game) bool { return game == nil || game.definition().Moves == nil }
+func isSum(game Game) bool { return game == nil || game.definition().Moves == nil && !hasStates(game) }
+
+func hasStates(game Game) bool { return game != nil && game.definition().Options != nil }
+
+// checkNoStates refuses a game of states, whose positions no Position can hold.
+func checkNoStates(game Game) error {
+	if hasStates(game) {
+		return CheckSum(game, "a solver of heaps")
+	}
+	return nil
+}
 
 // A DefinitionError is a mistake in a [Definition], or the error of its function.
 type DefinitionError struct{ Err error }
@@ -94,7 +130,9 @@ type defined struct {
 	Definition
 
 	mu      sync.RWMutex
-	byHeap  [][][2]int32 // what Leaves has answered, or nil
+	byHeap  [][][2]int32      // what Leaves has answered, or nil
+	byBoard map[string][]byte // what Moves has answered, packed
+	packed  int               // bytes of that
 	spent   time.Duration
 	results int // of all calls, and one more for each
 }
@@ -109,7 +147,7 @@ func (d *defined) definition() Definition { return d.Definition }
 
 // moveCost is high because a definition is slow to ask, and so each answer of Leaves is kept.
 func (d *defined) moveCost() (steps int, bytes float64) {
-	if d.Leaves == nil {
+	if d.Leaves == nil { // The boards that are kept have a limit of their own.
 		return 32, 0
 	}
 	return 32, 8
@@ -145,19 +183,6 @@ func (d *defined) known(heap int) (leaves [][2]int32) {
 	}
 	d.byHeap[heap], d.spent, d.results = leaves, d.spent+time.Since(start), d.results+1+len(boards)
 	return leaves
-}
-
-func (d *defined) boards(from Position) ([]Position, bool) {
-	if d.Moves == nil || len(from) == 0 {
-		return nil, d.Moves != nil
-	}
-	start := time.Now()
-	boards, err := d.Moves(slices.Clone(from))
-	boards = d.checked(from, boards, err)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.spent, d.results = d.spent+time.Since(start), d.results+1+len(boards)
-	return boards, true
 }
 
 // secondsEach is the time that the definition has taken for each result so far.

@@ -1,7 +1,5 @@
 package engine
 
-import "math"
-
 // An estimate asks a definition about so many boards, spread over at most so many of the smallest.
 const (
 	sampledBoards = 64
@@ -40,28 +38,5 @@ func (d *defined) estimateMoves(e *Estimate, p Problem) {
 		e.Moves *= max(1, float64(b.MaxCounters)/2/(float64(counters)/float64(boards)))
 	}
 	e.Defining = (e.Moves + e.Positions) * d.secondsEach()
-}
-
-// guessBelow sizes the work below a board that is no sum. No law bounds it, so the
-// board's own moves are taken as typical, and the walk is held to the limits as it goes.
-func guessBelow(game Game, board Position) float64 {
-	options, _ := game.boards(board)
-	reached := Bounds{len(board), board.largest(), board.Counters()}
-	for _, to := range options {
-		reached = reached.Holding(to)
-	}
-	switch {
-	case len(options) == 0:
-		return 1
-	case reached.Heaps == len(board) && reached.MaxHeap == board.largest():
-		return Part{Nim(), board}.countBelow()
-	case reached.Heaps > len(board): // Heaps may go on splitting.
-		reached.Heaps = game.definition().Heaps
-	}
-	reached.MaxHeap = 0
-	tight := reached.Tight()
-	if float64(tight.Heaps)*float64(tight.MaxCounters) > 1e8 {
-		return math.Inf(1) // There are then far more boards than any limit allows.
-	}
-	return count(tight).positions(tight.Heaps)
+	e.Memory = min(packedLimit, 100*e.Positions+e.Moves*(1+1.5*e.MeanHeaps))
 }

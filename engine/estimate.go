@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 
 	"nimpass/internal/words"
@@ -27,7 +28,7 @@ type Estimate struct {
 // Estimate sizes the problem, or reports why it cannot be solved.
 func (p Problem) Estimate() (_ Estimate, err error) {
 	defer catch(&err)
-	if err := p.Check(); err != nil {
+	if err := cmp.Or(p.Check(), checkNoStates(p.Game)); err != nil {
 		return Estimate{}, err
 	}
 	rules, err := Rules(p.Rules...)

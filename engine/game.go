@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"context"
 	"fmt"
+	"iter"
 	"strings"
 )
 
@@ -29,8 +31,10 @@ type Game interface {
 	// large heap can be judged by a small one. The moves of any other game are known only by asking for them.
 	isRegular() bool
 	// boards lists what one move can leave of a whole board, smallest first, and reports whether the game is
-	// given so. If it is not, the moves of a board are those of its heaps.
-	boards(from Position) (boards []Position, whole bool)
+	// given so. If it is not, the moves of a board are those of its heaps. Again says that they may be needed again.
+	boards(from Position, again bool) (boards []Position, whole bool)
+	// askAhead may work out the moves of some boards before they are needed, on every core.
+	askAhead(ctx context.Context, boards iter.Seq[Position]) error
 	// moveCost returns what one move of a single heap counts in an effort, and the bytes in which it is kept.
 	moveCost() (steps int, bytes float64)
 	// estimateMoves fills in the moves of a problem of this game, and what it costs to get them.
@@ -42,11 +46,13 @@ type Game interface {
 // builtIn has the methods that the games of this package share.
 type builtIn struct{}
 
-func (builtIn) definition() Definition               { return Definition{} }
-func (builtIn) isRegular() bool                      { return true }
-func (builtIn) boards(Position) ([]Position, bool)   { return nil, false }
-func (builtIn) moveCost() (int, float64)             { return 1, 0 }
-func (builtIn) estimateMoves(e *Estimate, p Problem) { e.Moves = countMoves(p.Game, p.Bounds.Tight()) }
+func (builtIn) definition() Definition                   { return Definition{} }
+func (builtIn) isRegular() bool                          { return true }
+func (builtIn) boards(Position, bool) ([]Position, bool) { return nil, false }
+func (builtIn) moveCost() (int, float64)                 { return 1, 0 }
+func (builtIn) estimateMoves(e *Estimate, p Problem)     { e.Moves = countMoves(p.Game, p.Bounds.Tight()) }
+
+func (builtIn) askAhead(context.Context, iter.Seq[Position]) error { return nil }
 
 // checkWithin has nothing to do, since [Problem.Check] accepts only bounds that a regular game cannot leave.
 func (builtIn) checkWithin(Bounds, Position, Position) {}

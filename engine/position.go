@@ -86,7 +86,7 @@ func (p Position) hasMove(game Game) (found bool) {
 //
 // For a game from [Define] it may panic with a [DefinitionError], which [Position.TryMoves] returns instead.
 func (p Position) Moves(game Game, visit func(Position)) {
-	if boards, whole := game.boards(p); whole {
+	if boards, whole := game.boards(p, true); whole {
 		for _, to := range boards {
 			visit(to)
 		}

@@ -3,6 +3,10 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+
+	"nimpass/internal/reach"
 )
 
 // A Problem is a game, rules and bounds to solve.
@@ -14,6 +18,11 @@ type Problem struct {
 	// its one rule.
 	Partial  bool
 	MaxValue int
+
+	// A game of states has seeds in place of bounds, and its positions are all that play can reach from those. They
+	// are given by one of these, or else by Bounds.MaxHeap, which stands for a box with that for each coordinate.
+	Box    []int   // the legal states with no coordinate above these
+	Starts [][]int // these states alone
 }
 
 // ErrTooLarge marks bounds that make sense but pass a limit of the solvers.
@@ -25,24 +34,60 @@ func (p Problem) Check() error {
 	if err != nil {
 		return err
 	}
-	b, tight := p.Bounds, p.Bounds.Tight()
+	b := p.Bounds
 	switch {
 	case p.Game == nil || len(p.Rules) == 0:
 		return errors.New("a problem needs a game and a rule")
 	case min(b.Heaps, b.MaxHeap, b.MaxCounters, p.MaxValue) < 0:
 		return errors.New("a bound cannot be negative")
+	case p.Partial && len(p.Rules) > 1:
+		return fmt.Errorf("max-value caps one rule, not %d", len(p.Rules))
+	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:
+		return fmt.Errorf("max-value needs plain, or a rule with values whose pass leads straight to plain, which %s is not", rules[1].Name)
+	case hasStates(p.Game):
+		return p.checkSeeds()
+	}
+	return p.checkBounds()
+}
+
+func (p Problem) checkBounds() error {
+	b, tight := p.Bounds, p.Bounds.Tight()
+	switch {
+	case p.Box != nil || p.Starts != nil:
+		return fmt.Errorf("a box or a start is for a game of states, and %s is a game of heaps", p.Game)
 	case surelySplits(p.Game) && (b.Heaps > 0 || b.MaxCounters == 0): // Other moves are checked as they are made.
 		return fmt.Errorf("%s splits heaps, so bounds on their number are not closed under its moves: bound it by max-counters instead", p.Game)
 	case b.MaxCounters == 0 && (b.Heaps == 0 || b.MaxHeap == 0):
 		return errors.New("the bounds need max-counters, or both heaps and max-heap")
 	case tight.Heaps > HeapCountLimit:
 		return fmt.Errorf("the bounds allow %d heaps, and the limit is %d", tight.Heaps, HeapCountLimit)
-	case p.Partial && len(p.Rules) > 1:
-		return fmt.Errorf("max-value caps one rule, not %d", len(p.Rules))
-	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:
-		return fmt.Errorf("max-value needs plain, or a rule with values whose pass leads straight to plain, which %s is not", rules[1].Name)
 	case tight.MaxHeap > HeapSizeLimit:
 		return fmt.Errorf("%w: they allow a heap of %d, and the limit is %d", ErrTooLarge, tight.MaxHeap, HeapSizeLimit)
 	}
 	return checkHeaps(p.Game, tight.Heaps)
+}
+
+// mostStarts keeps the command that remakes a file within a line of a shell.
+const mostStarts = 1000
+
+func (p Problem) checkSeeds() error {
+	names, given := p.Game.definition().Coordinates, p.Starts
+	if p.Box != nil {
+		given = [][]int{p.Box}
+	}
+	switch {
+	case p.Bounds.Heaps > 0 || p.Bounds.MaxCounters > 0:
+		return fmt.Errorf("%s is a game of states, which has no heaps or counters to bound: give max-heap, a box or a start", p.Game)
+	case (p.Bounds.MaxHeap > 0) == (len(given) > 0) || p.Box != nil && p.Starts != nil:
+		return errors.New("a game of states takes one of max-heap, a box and starts")
+	case len(given) > mostStarts:
+		return fmt.Errorf("there are %d starts, and the limit is %d", len(given), mostStarts)
+	}
+	for _, state := range given {
+		if len(state) != len(names) || slices.Min(state) < 0 || slices.Max(state) > reach.LargestCoordinate {
+			return fmt.Errorf("%.200s is no state of %s, which has a number from 0 to 10^15 for each of (%s)",
+				reach.Spell(state), p.Game, strings.Join(names, ", "))
+		}
+	}
+	return nil
 }

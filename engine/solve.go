@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -94,7 +95,7 @@ func (p Problem) HeapValues(ctx context.Context) ([]int, error) { return p.Solve
 // largest within the bounds. The progress may be nil.
 func (p Problem) SolveHeaps(ctx context.Context, progress Progress) (_ []int, err error) {
 	defer catch(&err)
-	if err := p.Check(); err != nil {
+	if err := cmp.Or(p.Check(), checkNoStates(p.Game)); err != nil {
 		return nil, err
 	}
 	if !isSum(p.Game) {

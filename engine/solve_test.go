@@ -64,7 +64,7 @@ func TestSieveAgreesWithWalk(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
 		rule := []string{"plain", "permissive", "restrictive", "nonempty"}[r.IntN(4)]
-		p := Problem{Nim(), []string{rule}, randomBounds(r), true, []int{0, 0, 1, 2, 5, 70, 1000}[r.IntN(7)]}
+		p := Problem{Nim(), []string{rule}, randomBounds(r), true, []int{0, 0, 1, 2, 5, 70, 1000}[r.IntN(7)], nil, nil}
 		if !slices.Equal(rowsBy(t, p, (*solver).sieve), rowsBy(t, p, (*solver).walk)) {
 			t.Fatalf("the solvers differ on %+v", p)
 		}
@@ -148,7 +148,7 @@ func TestPartialSizeIsNearOrARange(t *testing.T) {
 	for amount := 1; amount < 400; amount += 2 {
 		odd = append(odd, amount)
 	}
-	problems := []Problem{{newSubtraction(odd), []string{"restrictive"}, Bounds{Heaps: 1, MaxHeap: 2000}, true, 0}}
+	problems := []Problem{{newSubtraction(odd), []string{"restrictive"}, Bounds{Heaps: 1, MaxHeap: 2000}, true, 0, nil, nil}}
 	r := rand.New(rand.NewPCG(20, 21))
 	for range 300 {
 		heaps := 1 + r.IntN(8)
@@ -162,7 +162,7 @@ func TestPartialSizeIsNearOrARange(t *testing.T) {
 			b = Bounds{Heaps: 1 + r.IntN(60), MaxHeap: 1 + r.IntN(3)}
 		}
 		rule := []string{"plain", "permissive", "restrictive"}[r.IntN(3)]
-		problems = append(problems, Problem{Nim(), []string{rule}, b, true, []int{0, 0, 1, 2, 5, 20, 70, 1000}[r.IntN(8)]})
+		problems = append(problems, Problem{Nim(), []string{rule}, b, true, []int{0, 0, 1, 2, 5, 20, 70, 1000}[r.IntN(8)], nil, nil})
 	}
 	for _, p := range problems {
 		e, err := p.Estimate()

@@ -55,6 +55,11 @@ func (s *solver) walk() error {
 	board := make(Position, s.tight.Heaps)
 	for counters := 0; counters <= s.tight.MaxCounters && err == nil; counters++ {
 		most := min(s.tight.Heaps, counters)
+		err = s.Game.askAhead(s.ctx, func(yield func(Position) bool) {
+			for heaps := most; heaps >= 0 && s.tight.deal(board[:heaps], 0, 1, counters, yield); {
+				heaps--
+			}
+		})
 		for heaps := most; heaps >= 0 && err == nil; heaps-- {
 			s.tight.deal(board[:heaps], 0, 1, counters, solve)
 		}

@@ -8,6 +8,7 @@
 -- argument b (position): the second position
 -- option rule (rule): the pass rule
 -- needs: values
+-- needs: heaps
 -- needs: sums
 -- depends: bounds
 -- gives: company
@@ -30,7 +31,7 @@ heap AS (
 ),
 -- The weights of the heaps add up to the id of the position, if each has one.
 board AS (
-  SELECT side, p.id, p.heap_count, p.counters
+  SELECT asked.side, p.id, p.heap_count, p.counters
   FROM (SELECT side, sum(weight) AS id FROM heap LEFT JOIN id_weights USING (slot, size)
         GROUP BY side HAVING min(weight NOTNULL OR size = 0)) asked
   CROSS JOIN positions p ON p.id = asked.id
@@ -45,7 +46,7 @@ room(heaps, counters) AS (
 company(id, heaps, slot, size, counters, id_a, id_b) AS (
   SELECT 0, '', 0, 1e9, 0, a.id, b.id FROM board a, board b
   WHERE a.side = 'a' AND b.side = 'b' AND a.id <> b.id
-    AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value' OR key = 'defines' AND value = 'moves')
+    AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value' OR key = 'defines' AND value <> 'leaves')
   UNION ALL
   SELECT c.id + w.weight, '+' || w.size || c.heaps, w.slot, w.size, c.counters + w.size,
     id_a + (SELECT weight FROM id_weights WHERE size = w.size

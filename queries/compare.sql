@@ -10,13 +10,19 @@
 -- empty: Neither position has a legal turn.
 
 -- The numbers in each text, and a 0. There are none unless it is heaps parted by + or spaces.
-WITH RECURSIVE typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
-word(side, size, rest) AS (
-  SELECT side, 0, ltrim(replace(text, '+', ' ')) FROM typed
+-- In a file of states, commas part them too, and they may stand in brackets.
+WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
+typed(side, text) AS (
+  SELECT side, CASE WHEN states THEN replace(trim(text, '()[]{} '), ',', '+') ELSE text END
+  FROM file, (SELECT 'a' AS side, :a AS text UNION ALL SELECT 'b', :b)
+),
+word(side, size, rest, place, state) AS (
+  SELECT side, 0, ltrim(replace(text, '+', ' ')), 0, '' FROM typed
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'
     AND '+' || replace(text, ' ', '') || '+' NOT GLOB '*++*'
   UNION ALL
-  SELECT side, CAST(rest AS INTEGER), ltrim(ltrim(rest, '0123456789')) FROM word WHERE rest <> ''
+  SELECT side, CAST(rest AS INTEGER), ltrim(ltrim(rest, '0123456789')), place + 1, state || ', ' || CAST(rest AS INTEGER)
+  FROM word WHERE rest <> ''
 ),
 -- Slot 1 is the largest. No two words of a text have the same rest, so that breaks ties.
 heap AS (
@@ -24,12 +30,18 @@ heap AS (
   FROM word w JOIN word o ON o.side = w.side AND (o.size, o.rest) >= (w.size, w.rest) GROUP BY w.side, w.rest
 ),
 -- The weights of the heaps add up to the id of the position, if each has one.
-board AS (
-  SELECT side, p.id, p.heaps
-  FROM (SELECT side, sum(weight) AS id FROM heap LEFT JOIN id_weights USING (slot, size)
-        GROUP BY side HAVING min(weight NOTNULL OR size = 0)) asked
-  CROSS JOIN positions p ON p.id = asked.id
+asked(side, id) AS (
+  SELECT side, sum(weight) FROM file, heap LEFT JOIN id_weights USING (slot, size)
+  WHERE NOT states GROUP BY side HAVING min(weight NOTNULL OR size = 0)
+  UNION ALL
+  -- A coordinate's slot is its place. States that are too large for weights are found by their text.
+  SELECT side, sum(weight) FROM file, word LEFT JOIN id_weights w ON w.slot = place AND w.size = word.size
+  WHERE states GROUP BY side HAVING count(weight) = max(place) AND max(place) = (SELECT max(slot) FROM heap_slots)
+  UNION ALL
+  SELECT side, (SELECT id FROM positions WHERE heaps = '(' || substr(word.state, 3) || ')') FROM word
+  WHERE rest = '' AND NOT EXISTS (SELECT 1 FROM id_weights)
 ),
+board AS (SELECT asked.side, p.id, p.heaps FROM asked CROSS JOIN positions p ON p.id = asked.id),
 cell AS (
   -- Beside min(), SQLite takes the other columns from the row that has it.
   SELECT side, to_value, to_heaps, kind, min(to_id)

@@ -6,6 +6,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- needs: heaps
 -- depends: bounds
 -- empty under: rules where the nim-sum fixes the value
 -- empty in: games where a heap is worth its size
@@ -18,7 +19,7 @@ WITH single AS (
   FROM id_weights w CROSS JOIN position_values v ON v.position_id = w.weight
   WHERE w.slot = 1 AND w.size > 0
     AND v.rule = coalesce(nullif(:rule, ''), 'restrictive')
-    AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
+    AND NOT EXISTS (SELECT 1 FROM dataset WHERE key IN ('max_value', 'coordinates'))
   GROUP BY v.nim_sum, v.value
 ),
 a AS (

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/schema"
 )
@@ -21,7 +20,7 @@ type answerer interface {
 	// check refuses a question whose rows would be no full answer.
 	check(ctx context.Context, p *Prepared) error
 	// decides is [Coverage.Decides].
-	decides(ctx context.Context, f *schema.File, game, rule string, board engine.Position) bool
+	decides(ctx context.Context, f *schema.File, game, rule, position string) bool
 }
 
 var answerers = make(map[schema.Kind]func(schema.Description) answerer)
@@ -61,7 +60,9 @@ func (c *Coverage) Offers(ctx context.Context, q Query, options map[string]strin
 	return err
 }
 
-// Decides reports whether the file can tell who wins a board of that game under that rule.
-func (c *Coverage) Decides(ctx context.Context, game, rule string, board engine.Position) bool {
-	return c.answerer.decides(ctx, c.file, game, rule, board)
+// Decides reports whether the file can tell who wins a position of that game under that rule. All are spelt as stored.
+func (c *Coverage) Decides(ctx context.Context, game, rule, position string) bool {
+	about, _ := c.file.About.(schema.Meta)
+	return spellings[Position].MatchString(position) && (position[0] == '(') == (about.Coordinates != nil) &&
+		c.answerer.decides(ctx, c.file, game, rule, position)
 }

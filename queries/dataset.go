@@ -1,6 +1,7 @@
 package queries
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,10 +22,17 @@ func (dataset) folder() string         { return "." }
 func (d dataset) defaultRule() string  { return defaultRule(d.Spec) }
 func (d dataset) answers(q Query) bool { return q.Answers(d.Meta) }
 
-// decides needs no row: a board that a partial file lacks is worth more than its limit, and so is a win.
-func (d dataset) decides(_ context.Context, _ *schema.File, game, rule string, board engine.Position) bool {
-	_, hasRule := d.Rule(rule)
-	return game == d.Game && hasRule && (!d.Partial || rule == d.Rules[0]) && d.Limits().Holds(board)
+// decides needs no row for a board: one that a partial file lacks is worth more than its limit, and so is a win.
+// A state that a file lacks may be no position at all.
+func (d dataset) decides(ctx context.Context, f *schema.File, game, rule, position string) bool {
+	if _, hasRule := d.Rule(rule); game != d.Game || !hasRule || d.Partial && rule != d.Rules[0] {
+		return false
+	}
+	if d.Coordinates == nil {
+		return d.Limits().Holds(parseBoard(position))
+	}
+	found, _ := d.hasState(ctx, f, position) // The question that follows tells of a failure.
+	return found
 }
 
 // DefaultRule returns the rule that a query uses when it is given none:
@@ -55,7 +63,8 @@ func (*UnanswerableError) Is(target error) bool { return target == ErrUnanswerab
 
 // Answers reports whether the query has any answers in a dataset of this kind.
 func (q Query) Answers(m schema.Meta) bool {
-	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.needs("sums"))
+	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.needs("sums")) &&
+		(m.Coordinates == nil || !q.needs("heaps"))
 }
 
 // missingFromPartial says what a dataset lacks through being partial, or nothing.
@@ -76,23 +85,25 @@ func (n need) missingFromPartial(s schema.Spec) string {
 }
 
 // needsRows reports whether a partial file answers only for the boards that it holds.
-func (n need) needsRows() bool { return n.Declared("partial") == "stored" && len(n.boards) > 0 }
+func (n need) needsRows() bool {
+	return n.Declared("partial") == "stored" && len(n.boards)+len(n.states) > 0
+}
 
 func (d dataset) check(ctx context.Context, p *Prepared) error {
 	n, m := p.need, d.Meta
-	if err := n.checkImpartial(); err != nil {
+	if err := cmp.Or(n.checkImpartial(), n.checkStates(m.Spec)); err != nil {
 		return err
 	}
 	if n.needs("sums") && !m.IsSum() {
 		return hint.With(fmt.Errorf("%s cannot take %s: %w", n.Name, m.Game, engine.ErrNoSum),
 			hint.Unreachable("no file of this game can answer it"))
 	}
-	reason, err := n.missing(ctx, p.file, m)
+	reason, err := d.missing(ctx, p.file, n)
 	if reason == "" || err != nil {
 		return err
 	}
 	build := n.datasets(m.Spec)[0]
-	wider := build.Rules[0] == m.Rules[0] && build.Limits() == n.holding(m.Limits())
+	wider := build.Rules[0] == m.Rules[0] && build.Limits() == n.holding(m.Limits()) && n.states == nil
 	return &UnanswerableError{reason, build, wider}
 }
 
@@ -108,7 +119,26 @@ func (n need) checkImpartial() error {
 	return nil
 }
 
-func (n need) missing(ctx context.Context, f *schema.File, m schema.Meta) (string, error) {
+// checkStates refuses what has no meaning in a dataset of states.
+func (n need) checkStates(s schema.Spec) error {
+	what := n.Name
+	switch {
+	case s.Coordinates == nil:
+		return nil
+	case n.boards != nil && !n.needs("heaps"):
+		return fmt.Errorf("the positions of %s are states, which are spelt as (4, 3, 13)", s.Game)
+	case n.args["contains"] != "":
+		what += " with contains"
+	case !n.needs("heaps"):
+		return nil
+	}
+	return hint.With(fmt.Errorf("%s speaks of heaps, and the positions of %s are states", what, s.Game),
+		hint.Unreachable("no file of this game can answer it"),
+		hint.Advice("your own SQL on the columns %s of positions", strings.Join(s.Coordinates, ", ")))
+}
+
+func (d dataset) missing(ctx context.Context, f *schema.File, n need) (string, error) {
+	m := d.Meta
 	partial := func(consequence string) string {
 		return fmt.Sprintf("this file is partial: it holds only the positions worth at most %d under %s, and %s",
 			m.MaxValue, m.Rules[0], consequence)
@@ -126,25 +156,58 @@ func (n need) missing(ctx context.Context, f *schema.File, m schema.Meta) (strin
 			return fmt.Sprintf("%s is outside this dataset, which has %s", board, m.Bounds()), nil
 		}
 		if m.Partial && n.needsRows() {
-			if found, err := stored(ctx, f, board); err != nil || !found {
+			largestFirst := append(slices.Clone(board), 0) // The empty board too has a slot.
+			slices.Reverse(largestFirst[:len(board)])
+			if found, err := stored(ctx, f, largestFirst, board.String()); err != nil || !found {
 				return partial(board.String() + " is worth more (so it is a win)"), err
 			}
+		}
+	}
+	for _, state := range n.states {
+		switch found, err := d.hasState(ctx, f, state); {
+		case found:
+		case m.Partial:
+			return partial(state + " is worth more, or else is no position of it"), err
+		case isSeedIfLegal(m.Spec, parseState(state)):
+			return "", cmp.Or(err, hint.With(fmt.Errorf("%s is not a legal state of %s", state, m.Game),
+				hint.Unreachable("it is no position, in any file")))
+		default:
+			return fmt.Sprintf("%s is outside this dataset, which has %s", state, m.Bounds()), err
 		}
 	}
 	return "", nil
 }
 
-// stored reports whether a board within the bounds has a row.
-func stored(ctx context.Context, f *schema.File, board engine.Position) (found bool, err error) {
-	slots := []string{fmt.Sprintf("(%d, 0)", len(board)+1)}
-	for i, heap := range board {
-		slots = append(slots, fmt.Sprintf("(%d, %d)", len(board)-i, heap))
+// isSeedIfLegal reports whether a state lies in the box of a dataset's seeds.
+func isSeedIfLegal(s schema.Spec, state []int) bool {
+	box := s.Box
+	if s.MaxHeap > 0 {
+		box = slices.Repeat([]int{s.MaxHeap}, len(s.Coordinates))
 	}
-	err = f.Read(ctx, `WITH heap(slot, size) AS (VALUES `+strings.Join(slots, ", ")+`)
-		SELECT 1 FROM positions WHERE id = (SELECT sum(weight) FROM heap CROSS JOIN id_weights USING (slot, size))`,
-		func(rows *sqlx.Rows) error {
-			found = rows.Next()
-			return nil
-		})
+	return slices.EqualFunc(state, box, func(n, most int) bool { return n <= most })
+}
+
+func (d dataset) hasState(ctx context.Context, f *schema.File, state string) (bool, error) {
+	if d.IDsCounted {
+		return stored(ctx, f, nil, state)
+	}
+	return stored(ctx, f, parseState(state), state)
+}
+
+// stored reports whether a position has a row. It is found by the weights of its slots, or if none are given by its text.
+func stored(ctx context.Context, f *schema.File, slots []int, text string) (found bool, err error) {
+	query := `SELECT 1 FROM positions WHERE heaps = ?`
+	var pairs []string
+	for i, size := range slots {
+		pairs = append(pairs, fmt.Sprintf("(%d, %d)", i+1, size))
+	}
+	if pairs != nil {
+		query = `WITH heap(slot, size) AS (VALUES ` + strings.Join(pairs, ", ") + `) ` + query +
+			` AND id = (SELECT sum(weight) FROM heap CROSS JOIN id_weights USING (slot, size))`
+	}
+	err = f.Read(ctx, query, func(rows *sqlx.Rows) error {
+		found = rows.Next()
+		return nil
+	}, text)
 	return found, err
 }

@@ -1,6 +1,7 @@
 package queries
 
 import (
+	"cmp"
 	"slices"
 
 	"nimpass/engine"
@@ -15,7 +16,7 @@ func (q Query) Datasets(base schema.Spec, args map[string]string) ([]schema.Spec
 	if err != nil {
 		return nil, err
 	}
-	if err := n.checkImpartial(); err != nil {
+	if err := cmp.Or(n.checkImpartial(), n.checkStates(base)); err != nil {
 		return nil, err
 	}
 	return n.datasets(base), nil
@@ -24,6 +25,12 @@ func (q Query) Datasets(base schema.Spec, args map[string]string) ([]schema.Spec
 func (n need) datasets(base schema.Spec) []schema.Spec {
 	nearest := base.Within(n.holding(base.Limits()))
 	nearest.Partial, nearest.MaxValue, nearest.Rules = false, 0, slices.Clone(base.Rules)
+	if n.states != nil { // Only as seeds are they sure to be reached.
+		nearest.MaxHeap, nearest.Box, nearest.Starts = 0, nil, nil
+		for _, state := range n.states {
+			nearest.Starts = append(nearest.Starts, parseState(state))
+		}
+	}
 	stored, _ := engine.Rules(base.Rules...) // none, if they are unknown
 	for _, name := range n.rules {
 		if !slices.Contains(nearest.Rules, name) && !slices.ContainsFunc(stored, func(r engine.Rule) bool { return r.Name == name }) {

@@ -43,7 +43,9 @@ WHERE value = :value
   AND (:counters ISNULL OR :counters = '' OR counters = :counters)
   -- A CASE keeps its tests in order. The cheap ones come first, since the last reads the parameter anew for each row.
   AND CASE
-    WHEN (SELECT coalesce(:contains, '') = '' OR (SELECT max(size) = 0 FROM word)) THEN 1
+    WHEN (SELECT coalesce(:contains, '') = '') THEN 1
+    WHEN EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates') THEN 0
+    WHEN (SELECT max(size) = 0 FROM word) THEN 1
     WHEN NOT instr(heaps, (SELECT CAST(max(size) AS TEXT) FROM run)) THEN 0
     WHEN NOT instr('+' || heaps || '+', (SELECT text FROM run ORDER BY size DESC)) THEN 0
     WHEN (SELECT count(*) = 1 FROM run) THEN 1

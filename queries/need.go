@@ -18,13 +18,14 @@ type need struct {
 	args   map[string]string // with the defaults filled in
 	rules  []string
 	boards []engine.Position // those that must be within the file
+	states []string          // the same, where they are spelt as states
 	value  int               // the largest that is asked for
 }
 
 var spellings = map[Kind]*regexp.Regexp{
 	Number:   regexp.MustCompile(`^\d{1,19}$`),
 	Value:    regexp.MustCompile(`^\d{1,19}$`),
-	Position: regexp.MustCompile(`^\d{1,16}(\+\d{1,16})*$`),
+	Position: regexp.MustCompile(`^(\d{1,16}(\+\d{1,16})*|\(\d{1,16}(, \d{1,16})*\))$`),
 	Rule:     regexp.MustCompile(`^[a-z0-9_]+$`),
 	Game:     words.GameName,
 }
@@ -51,6 +52,8 @@ func (q Query) need(rule string, args map[string]string) (need, error) {
 			n.rules = append(n.rules, text)
 		case p.Kind == Value && p.Required:
 			n.value, err = strconv.Atoi(text)
+		case p.Kind == Position && text[0] == '(':
+			n.states = append(n.states, text)
 		case p.Kind == Position && p.Required:
 			n.boards = append(n.boards, parseBoard(text))
 		}
@@ -71,4 +74,13 @@ func parseBoard(text string) engine.Position {
 	}
 	slices.Sort(board)
 	return board
+}
+
+// parseState takes a text that has the spelling of a state.
+func parseState(text string) (state []int) {
+	for field := range strings.SplitSeq(strings.Trim(text, "()"), ", ") {
+		n, _ := strconv.Atoi(field)
+		state = append(state, n)
+	}
+	return state
 }

@@ -73,8 +73,8 @@ func clue(value int, class []string, sums []int) string {
 // pairs lists the first two positions of each nim-sum that differ in value, by the second.
 func (o answers) pairs(mostHeaps int) (rows []string) {
 	first, done := map[int]string{}, map[int]bool{}
-	for _, b := range o.Positions[1:] {
-		if sum := o.NimSum(b); heapCount(b) <= mostHeaps && !done[sum] {
+	for _, b := range o.Positions {
+		if sum := o.NimSum(b); heapCount(b) > 0 && heapCount(b) <= mostHeaps && !done[sum] {
 			a := cmp.Or(first[sum], b)
 			if first[sum], done[sum] = a, o.value(a) != o.value(b); done[sum] {
 				rows = append(rows, kit.Row(sum, a, o.value(a), b, o.value(b)))

@@ -6,6 +6,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- needs: heaps
 -- depends: bounds
 
 -- Each predictor sorts the table once, and that is all the cost. So a class is one

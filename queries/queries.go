@@ -47,7 +47,7 @@ type Kind string
 const (
 	Number   Kind = "number"   // a whole number from 0
 	Value    Kind = "value"    // a Grundy value or nim-sum
-	Position Kind = "position" // heaps parted by +: 1+2+7
+	Position Kind = "position" // heaps parted by +, as 1+2+7, or a state, as (4, 3, 13)
 	Rule     Kind = "rule"     // the name of a rule
 	Game     Kind = "game"     // as stored: kayles, octal:0.6
 )
@@ -126,7 +126,7 @@ var paramLine = regexp.MustCompile(`^(argument|option) (\w+) \((number|value|pos
 
 // declaration matches the other lines of a header. docs/architecture.md says what each means.
 var declaration = regexp.MustCompile(`^(?:` + strings.Join([]string{
-	`needs: (?:values|sums|classes)`, `rules: (?:each|plain too)`, `partial: (?:stored|nim)`, `depends: bounds`,
+	`needs: (?:values|heaps|sums|classes)`, `rules: (?:each|plain too)`, `partial: (?:stored|nim)`, `depends: bounds`,
 	`gives: (?:value|turns|winning turns|missing heap|boards|company|periods|sequence)`, `holds: .+`, `empty: .+`,
 	`empty under: rules where the nim-sum fixes the value`, `empty in: games where a heap is worth its size`,
 }, "|") + `)$`)

@@ -37,6 +37,9 @@ func (q Query) prepare(ctx context.Context, f *schema.File, kind schema.Kind, a 
 	if err != nil {
 		return nil, err
 	}
+	if about, _ := a.(dataset); n.states != nil && about.Coordinates == nil {
+		return nil, fmt.Errorf("%s is a state, and the positions of this file are heaps", n.states[0])
+	}
 	p := &Prepared{need: n, file: f}
 	if err := a.check(ctx, p); err != nil {
 		return nil, err

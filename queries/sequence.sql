@@ -4,6 +4,7 @@
 --
 -- option rule (rule): the pass rule
 -- needs: values
+-- needs: heaps
 -- depends: bounds
 
 SELECT w.size AS heap, v.nim_sum AS plain, v.value
@@ -12,5 +13,5 @@ FROM id_weights w CROSS JOIN position_values v ON v.position_id = w.weight
 WHERE w.slot = 1
   AND v.rule = coalesce(nullif(:rule, ''), 'restrictive')
   AND v.value NOTNULL
-  AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
+  AND NOT EXISTS (SELECT 1 FROM dataset WHERE key IN ('max_value', 'coordinates'))
 ORDER BY w.size;

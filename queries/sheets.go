@@ -71,7 +71,8 @@ func (s *sheets) check(ctx context.Context, p *Prepared) error {
 	return hint.Lackingf("this needs the sheet of %s, and the fixed boards of this file have %s", fixed, s.Bounds())
 }
 
-func (s *sheets) decides(ctx context.Context, f *schema.File, game, rule string, board engine.Position) bool {
+func (s *sheets) decides(ctx context.Context, f *schema.File, game, rule, position string) bool {
+	board := parseBoard(position)
 	stored, _ := s.has(ctx, f, board[:max(0, len(board)-2)]) // The question that follows tells of a failure.
 	return stored && game == "nim" && slices.Contains([]string{engine.Plain, "restrictive", "nonempty"}, rule)
 }

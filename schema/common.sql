@@ -29,7 +29,7 @@ CREATE TABLE readme (
 CREATE TABLE scripts (
   -- The games of this file that are given by a script. Read one before you run it.
   game        TEXT PRIMARY KEY, -- script:NAME, or the name of a script that nimpass ships
-  defines     TEXT,    -- leaves, where a board is the sum of its heaps, or else moves
+  defines     TEXT,    -- leaves, where a board is the sum of its heaps, or else moves or options
   most_heaps  INTEGER, -- the most heaps that a board can have, NULL for any number
   description TEXT,    -- its docstring
   source      TEXT     -- its text, in Starlark; NULL for a game that a Go program defined

@@ -21,12 +21,12 @@ const (
 )
 
 // formats has a blank description for each format, from 1.
-var formats = []Description{Meta{}, Atlas{}, Sheets{}, Meta{Scripts: []Script{{}}}, Atlas{Scripts: []Script{{}}}}
+var formats = []Description{
+	Meta{}, Atlas{}, Sheets{}, Meta{Scripts: []Script{{}}}, Atlas{Scripts: []Script{{}}}, Meta{Scripts: []Script{{}}},
+}
 
 // Kinds returns a blank description of each kind of file.
-func Kinds() []Description {
-	return slices.DeleteFunc(slices.Clone(formats), func(d Description) bool { return d.Carried() != nil })
-}
+func Kinds() []Description { return []Description{Meta{}, Atlas{}, Sheets{}} }
 
 // A Kind names a kind of file.
 type Kind struct {

@@ -33,11 +33,16 @@ type Meta struct {
 	Digest       string
 	ToolVersion  string
 	Scripts      []Script // that of the game, if it has one
+	// IDsCounted is set where states are too large for an id to be a sum of weights, and so are numbered in turn.
+	IDsCounted bool
 }
 
-// Format returns [Version], or [ScriptedVersion] for a dataset that carries a script.
+// Format returns the lowest that can hold the dataset: [Version], [ScriptedVersion] or [StatesVersion].
 func (m Meta) Format() int {
-	if m.Scripts != nil {
+	switch {
+	case m.Coordinates != nil:
+		return StatesVersion
+	case m.Scripts != nil:
 		return ScriptedVersion
 	}
 	return Version
@@ -86,6 +91,9 @@ func (m Meta) Entries() map[string]string {
 	for _, s := range m.Scripts {
 		entries["defines"] = s.Defines
 	}
+	if m.Coordinates != nil {
+		m.addSeeds(entries)
+	}
 	if m.MovesDerived {
 		entries["moves_as"] = "view"
 	}
@@ -99,7 +107,8 @@ func (m Meta) Entries() map[string]string {
 func (m Meta) Details() iter.Seq2[string, string] {
 	entries := m.Entries()
 	entries["stored_rules"], entries["bounds"] = strings.Join(m.RuleNames(), ","), m.Bounds()
-	return details(m, entries, "game defines rules stored_rules bounds heaps max_heap max_counters max_value positions moves moves_as")
+	return details(m, entries,
+		"game defines coordinates rules stored_rules bounds heaps max_heap max_counters box starts max_value positions moves moves_as")
 }
 
 // mostRules stops a damaged file from asking for a huge schema.
@@ -141,10 +150,16 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 	m.Digest, m.ToolVersion = r.provenance()
 	m.Positions, m.Moves = r.number("positions"), r.number("moves")
 	r.bounds(&m.Spec)
+	if len(scripts) > 0 && scripts[0].Defines == "options" {
+		m.readSeeds(&r)
+	}
 	if err := r.matches(m); err != nil {
 		return Meta{}, err
 	}
-	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || m.MaxHeap == 0 && m.MaxCounters == 0 {
+	if err := m.checkCoordinates(); err != nil {
+		return Meta{}, changed{err}
+	}
+	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || m.MaxHeap == 0 && m.MaxCounters == 0 && m.Box == nil && m.Starts == nil {
 		return Meta{}, changedf("no dataset can have its bounds (%s)", m.Bounds())
 	}
 	needed := append([]string{engine.Plain}, m.Rules...)
@@ -164,6 +179,9 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 
 // Objects returns the schema of the dataset: tables, then views, then indexes.
 func (m Meta) Objects() ([]Object, error) {
+	if err := m.checkCoordinates(); err != nil {
+		return nil, err
+	}
 	type cell struct{ Rule, Row string }
 	return expand("dataset", template.FuncMap{
 		"cell":      func(rule, row string) cell { return cell{rule, row} },
@@ -172,7 +190,7 @@ func (m Meta) Objects() ([]Object, error) {
 		"next":      func(i int) int { return i + 1 },
 		"slots":     m.slotNumbers,
 		"viaNimSum": m.viaNimSum,
-	}, m, "tables.sql", "views.sql", "indexes.sql")
+	}, m, "tables.sql", "views.sql", "states.sql", "indexes.sql")
 }
 
 // heapsIndexLimit is the most positions of a dataset with an index on heaps, which costs as much as all its other indexes.
@@ -182,7 +200,7 @@ const heapsIndexLimit = 1_000_000
 func (m Meta) Extras(answer func(query string) string) ([]Object, error) {
 	return expand("dataset", template.FuncMap{
 		"answer":       answer,
-		"indexesHeaps": func() bool { return !m.Partial && m.Positions <= heapsIndexLimit },
+		"indexesHeaps": func() bool { return !m.Partial && !m.IDsCounted && m.Positions <= heapsIndexLimit },
 	}, m, "extras.sql")
 }
 

@@ -160,6 +160,9 @@ func (f *File) describe(ctx context.Context, h header) (err error) {
 	if err != nil {
 		return err
 	}
+	if f.About.Format() != int(h.version()) {
+		return changedf("its user_version is %d, but it has the format %d", h.version(), f.About.Format())
+	}
 	want, err := f.About.Objects()
 	if err != nil {
 		return err

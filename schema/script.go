@@ -19,7 +19,7 @@ const (
 // A Script is a row of the scripts table: a game that a file carries as text.
 type Script struct {
 	Game        string `db:"game"`
-	Defines     string `db:"defines"`    // leaves or moves
+	Defines     string `db:"defines"`    // leaves, moves or options
 	Heaps       int    `db:"most_heaps"` // the most that a board can have, or 0
 	Description string `db:"description"`
 	Source      string `db:"source"` // empty for a game that a Go program defined
@@ -32,6 +32,8 @@ func ScriptsOf(games ...engine.Game) (scripts []Script) {
 			s := Script{d.Name, "leaves", d.Heaps, d.Description, d.Source}
 			if d.Moves != nil {
 				s.Defines = "moves"
+			} else if d.Options != nil {
+				s.Defines = "options"
 			}
 			scripts = append(scripts, s)
 		}
@@ -41,7 +43,7 @@ func ScriptsOf(games ...engine.Game) (scripts []Script) {
 }
 
 // IsSum reports whether a board of the game is the sum of its heaps.
-func (s Script) IsSum() bool { return s.Defines != "moves" }
+func (s Script) IsSum() bool { return s.Defines != "moves" && s.Defines != "options" }
 
 // ErrScriptNotRun marks work that needs a script from a file, which is not run unasked.
 var ErrScriptNotRun = script.ErrNotRun
@@ -70,7 +72,7 @@ func readScripts(ctx context.Context, c *connection, stored catalogue, games []s
 		switch {
 		case !words.GameName.MatchString(s.Game) || unknown == nil || !slices.Contains(games, s.Game):
 			return nil, changedf("the scripts table names a game %.70q", s.Game)
-		case s.Defines != "leaves" && s.Defines != "moves", s.Heaps < 0,
+		case !slices.Contains([]string{"leaves", "moves", "options"}, s.Defines), s.Heaps < 0,
 			max(len(s.Source), len(s.Description)) > script.SizeLimit:
 			return nil, changedf("no script can have the row of %s", s.Game)
 		}

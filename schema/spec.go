@@ -8,6 +8,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 	"nimpass/internal/words"
 )
 
@@ -18,11 +19,18 @@ type Spec struct {
 	Heaps, MaxHeap, MaxCounters int
 	Partial                     bool // only values up to MaxValue are kept
 	MaxValue                    int
+
+	// A dataset of states has the names of their coordinates, and its seeds as in [engine.Problem].
+	Coordinates []string
+	Box         []int
+	Starts      [][]int
 }
 
 // SpecOf gives a problem its one stored spelling.
 func SpecOf(p engine.Problem) (Spec, error) {
 	s := Spec{Game: p.Game.String(), Partial: p.Partial, MaxValue: p.MaxValue}.Within(p.Bounds)
+	s.Coordinates, s.Box = states.Coordinates(p.Game), p.Box
+	s.Starts = slices.CompactFunc(slices.SortedFunc(slices.Values(p.Starts), states.Compare), slices.Equal)
 	for _, name := range p.Rules {
 		rule, err := engine.ParseRule(name)
 		if err != nil {
@@ -43,7 +51,8 @@ func (s Spec) Problem() (engine.Problem, error) {
 
 // ProblemOf is [Spec.Problem] with the game given.
 func (s Spec) ProblemOf(game engine.Game) engine.Problem {
-	return engine.Problem{Game: game, Rules: s.Rules, Bounds: s.Limits(), Partial: s.Partial, MaxValue: s.MaxValue}
+	return engine.Problem{Game: game, Rules: s.Rules, Bounds: s.Limits(), Partial: s.Partial, MaxValue: s.MaxValue,
+		Box: s.Box, Starts: s.Starts}
 }
 
 // Limits returns the bounds as numbers.
@@ -57,8 +66,11 @@ func (s Spec) Within(b engine.Bounds) Spec {
 	return s
 }
 
-// Slots returns the most heaps in a position: the K of the columns h1 … hK.
+// Slots returns the most heaps in a position: the K of the columns h1 … hK. Of a state, it returns the length.
 func (s Spec) Slots() int {
+	if s.Coordinates != nil {
+		return len(s.Coordinates)
+	}
 	if s.Heaps == 0 && s.MaxCounters == 0 {
 		return 0
 	}
@@ -79,6 +91,12 @@ func (s Spec) Command() string {
 	for _, bound := range s.bounds() {
 		command += bound.flag()
 	}
+	if s.Box != nil {
+		command += " --box " + withCommas(s.Box)
+	}
+	for _, start := range s.Starts {
+		command += " --start " + withCommas(start)
+	}
 	return command
 }
 
@@ -89,7 +107,9 @@ func (s Spec) Bounds() string {
 	if s.Heaps > 0 {
 		heaps = atMost(s.Heaps, "heap")
 	}
-	if s.MaxHeap > 0 {
+	if s.Coordinates != nil {
+		parts = append(parts, s.seeds())
+	} else if s.MaxHeap > 0 {
 		parts = append(parts, fmt.Sprintf("%s of at most %d", heaps, s.MaxHeap))
 	} else if s.Heaps > 0 {
 		parts = append(parts, heaps)

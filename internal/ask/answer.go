@@ -107,6 +107,9 @@ func (f *File) Lacks(ctx context.Context, name string, s Subject) error {
 // Answer shows the rows that answer the question, and returns their notes. It
 // refuses a question that the file cannot answer in full.
 func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint.Note, err error) {
+	if err := f.spell(ctx, q); err != nil {
+		return nil, err
+	}
 	shown := tally{limit: q.Limit}
 	prepared, err := f.prepare(ctx, q)
 	if errors.Is(err, queries.ErrUnanswerable) {
@@ -137,16 +140,12 @@ func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint
 	case shown.rows == 0 && empty != "":
 		first = append(first, hint.Note{Text: empty})
 	}
-	for _, typed := range q.boards {
-		game, _ := f.Game(ctx, q.values["game"])
-		notes = append(notes, OrderNotes(game, typed)...)
-	}
 	return slices.Concat(first, notes, q.notes), nil
 }
 
 // Bound returns the values that the question's SQL is given on this file, by parameter.
 func (f *File) Bound(ctx context.Context, q *Question) Values {
-	if prepared, err := f.prepare(ctx, q); err == nil {
+	if prepared, err := f.prepare(ctx, q); err == nil { // The question has been asked, and so spelt.
 		return prepared.Args()
 	}
 	return maps.Clone(q.values)

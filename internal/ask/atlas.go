@@ -81,10 +81,10 @@ func (a atlas) complete(ctx context.Context, v *View) error {
 		return err
 	}
 	plain, _ := engine.ParseRule(engine.Plain)
-	if analysis, err := chart.Analyse(v.At, plain.Name); err == nil { // The plain values may go further than the classes.
+	if analysis, err := chart.Analyse(v.Heaps, plain.Name); err == nil { // The plain values may go further than the classes.
 		v.learn(Worth{plain, analysis.Value(plain)})
 	}
-	analysis, err := chart.Analyse(v.At, v.Rule.Name)
+	analysis, err := chart.Analyse(v.Heaps, v.Rule.Name)
 	switch {
 	case err != nil && a.file.Decides(ctx, v.Subject, v.At):
 		return hint.Damaged(err)
@@ -93,7 +93,7 @@ func (a atlas) complete(ctx context.Context, v *View) error {
 	case !playable:
 		return hint.Lackingf("an atlas stores no moves, so to list those of %s %w", game, schema.ErrScriptNotRun)
 	}
-	v.Turns, err = turnsOf(analysis, v.Rule)
+	v.Turns, err = solvedBoard{analysis}.turns(v.Rule)
 	return err
 }
 

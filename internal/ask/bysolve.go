@@ -9,6 +9,8 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
+	"nimpass/internal/reach"
+	"nimpass/internal/states"
 )
 
 // How far solve's search for sheets goes, where a brief one does not: to one fixed heap of this size, and never past
@@ -33,11 +35,15 @@ func (r request) bySolve(ctx context.Context) (hints []hint.Hint, inFull bool) {
 	if gives == "value" && q.values["rule"] == "" {
 		rules = r.rules
 	}
+	if states.Coordinates(r.game) != nil {
+		hints = r.bySolvingAState(rules)
+		return hints, hints != nil
+	}
 	valued, refusal := engine.Board{part}.Check(ctx, rules, solveMemory())
 	fixed := part.Heaps[:max(0, len(part.Heaps)-2)]
 	onSheets := r.game == engine.Nim() && len(fixed) > 0 && slices.Max(fixed) <= furthestSheet &&
 		!slices.ContainsFunc(withPlain(rules), func(rule engine.Rule) bool { return rule.Laws().Like == "" })
-	command, remark := solveCommand(part, rules), ""
+	command, remark := solveCommand(r.game, part.Heaps.String(), rules), ""
 	switch {
 	case valued && gives == "value":
 	case valued && engine.Board{part}.CheckTurns() == nil:
@@ -54,6 +60,24 @@ func (r request) bySolve(ctx context.Context) (hints []hint.Hint, inFull bool) {
 	return []hint.Hint{{Commands: []hint.Command{command.With(q.Flags...)}, Remark: remark}}, remark == ""
 }
 
+// bySolvingAState is bySolve for a shipped game of states. No move of those raises a coordinate.
+func (r request) bySolvingAState(rules []string) []hint.Hint {
+	definition, _ := engine.DefinitionOf(r.game)
+	state, _ := input.State(r.question.values["heaps"], definition.Coordinates) // It is spelt as stored.
+	legal := []bool{true}
+	if definition.Legal != nil {
+		legal, _ = definition.Legal([][]int{state})
+	}
+	if !slices.Contains(legal, true) || states.Volume(state) > reach.PointLimit {
+		return nil
+	}
+	command := solveCommand(r.game, asTyped(reach.Spell(state)), rules)
+	if r.question.listsTurns() {
+		command = command.With("--options")
+	}
+	return []hint.Hint{hint.Run(command.With(r.question.Flags...))}
+}
+
 // byTarget suggests the solve that finds the one heap which gives the known heaps their value, if that would be accepted.
 func byTarget(ctx context.Context, known engine.Part, rule engine.Rule, value int, flags []string) []hint.Hint {
 	rules := []string{rule.Name}
@@ -63,12 +87,12 @@ func byTarget(ctx context.Context, known engine.Part, rule engine.Rule, value in
 	if valued, _ := withNimHeap(engine.Board{known}, value).Check(ctx, rules, solveMemory()); !valued {
 		return nil
 	}
-	return []hint.Hint{hint.Run(solveCommand(known, rules).With("--target", strconv.Itoa(value)).With(flags...))}
+	return []hint.Hint{hint.Run(solveCommand(known.Game, known.Heaps.String(), rules).With("--target", strconv.Itoa(value)).With(flags...))}
 }
 
 // solveCommand leaves out the flags that have their defaults.
-func solveCommand(part engine.Part, rules []string) hint.Command {
-	return hint.Command{"nimpass", "solve", part.Heaps.String()}.
-		Unless("--game", part.Game.String(), engine.Nim().String()).
+func solveCommand(game engine.Game, position string, rules []string) hint.Command {
+	return hint.Command{"nimpass", "solve", position}.
+		Unless("--game", game.String(), engine.Nim().String()).
 		Unless("--rules", strings.Join(rules, ","), "restrictive")
 }

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (d dataset) Verified(context.Context) string {
 
 func (d dataset) FirstQuestion() []string {
 	m, name := d.about, "witnesses"
-	if m.Slots() == 1 {
+	if m.Slots() == 1 && m.Coordinates == nil {
 		name = "sequence"
 	}
 	q, _ := queries.FindFor(m, name)
@@ -88,8 +89,8 @@ func (d dataset) Examples() []Example {
 		partial = "this file is partial, so it would show only some of them"
 	}
 	return []Example{
-		{"How many losses have each number of heaps?", "SELECT heap_count, count(*) AS losses\nFROM positions_by_value\n" +
-			"WHERE rule = '" + rule + "' AND value = 0\nGROUP BY heap_count", ""},
+		{"How many losses have each number of counters?", "SELECT counters, count(*) AS losses\nFROM positions_by_value\n" +
+			"WHERE rule = '" + rule + "' AND value = 0\nGROUP BY counters", ""},
 		{"The first positions, smallest first", "SELECT *\nFROM positions\nORDER BY id\nLIMIT 30", partial},
 		{"Where the rule changes who wins", "SELECT rule, heaps, nim_sum, outcome\nFROM position_values\n" +
 			"WHERE rule = '" + rule + "' AND (outcome = 'loss') <> (nim_sum = 0)\nORDER BY position_id\nLIMIT 30", partial},
@@ -109,7 +110,7 @@ func (d dataset) complete(ctx context.Context, v *View) (err error) {
 }
 
 func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
-	if picture.IsOfSheet(request) {
+	if picture.IsOfSheet(request) && d.about.Coordinates == nil {
 		return nil, otherKind(sheetPicture, d.about, schema.Sheets{})
 	}
 	return picture.OfDataset(ctx, d.file.open, d.about, request)
@@ -126,7 +127,9 @@ func (d dataset) propose(_ context.Context, r request) (proposal, error) {
 	if base.Game != r.game.String() {
 		base = DefaultSpec()
 		base.Game, base.Rules = r.game.String(), r.rules
-		if definition, _ := engine.DefinitionOf(r.game); r.game.Splits() {
+		if definition, _ := engine.DefinitionOf(r.game); definition.Coordinates != nil {
+			base.Heaps, base.Coordinates = 0, definition.Coordinates
+		} else if r.game.Splits() {
 			base = base.Within(engine.Bounds{Heaps: definition.Heaps, MaxCounters: someCounters})
 		}
 	}
@@ -164,7 +167,9 @@ func (d dataset) cheapest(r request, specs ...schema.Spec) proposal {
 	var refusal error
 	for _, spec := range specs {
 		cost, err := build.Plan(d.file.unusedPath(), spec.ProblemOf(r.game))
-		if err != nil {
+		if _, isMistake := errors.AsType[*engine.DefinitionError](err); isMistake {
+			return unreachable("%s", err)
+		} else if err != nil {
 			refusal = err
 		} else if best == nil || CostRemark(*best) != "" && cost.Seconds < best.Seconds {
 			best = &cost
@@ -178,7 +183,9 @@ func (d dataset) cheapest(r request, specs ...schema.Spec) proposal {
 		command = command[:2]
 	}
 	remark := CostRemark(*best)
-	if remark != "" && !r.playable { // An outline has no moves, so only its positions were counted.
+	if best.Spec.Coordinates != nil && !r.playable {
+		remark = "Only a run of the script can tell which states are legal, and what that build needs."
+	} else if remark != "" && !r.playable { // An outline has no moves, so only its positions were counted.
 		remark = fmt.Sprintf("That build needs %s positions, and --dry-run would give its cost.",
 			words.Number(best.Positions))
 	}

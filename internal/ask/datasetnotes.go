@@ -31,7 +31,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 		notes = append(notes, d.companiesTried(q, rule, shown.rows))
 	case q.NamesBounds:
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.", m.Game, rule.Name, m.Bounds()))
-		if q.Declared("gives") == "boards" && !shown.cut {
+		if q.Declared("gives") == "boards" && !shown.cut && m.Coordinates == nil {
 			notes = append(notes, newBackward(q, game, rule).pastTheBounds(ctx, m.Limits(), shown.rows, q.Flags)...)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 )
 
 // Explain returns an error as a note. It adds the hints for errors of the engine
@@ -29,6 +30,9 @@ func (f *File) Explain(err error) hint.Note {
 	}
 	if _, ok := errors.AsType[*engine.DefinitionError](err); ok {
 		note.Hints = []hint.Hint{script.Mend}
+	}
+	if _, ok := errors.AsType[*states.TooLargeError](err); ok {
+		note.Hints = []hint.Hint{hint.Advice("fewer or smaller seeds; or, if play should not get so far, mend the script")}
 	}
 	if errors.Is(err, engine.ErrNoSum) {
 		note.Hints = []hint.Hint{hint.Advice("a game that defines leaves(heap), or nimpass build or solve with this game alone")}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
 	"nimpass/queries"
@@ -30,7 +31,8 @@ type File struct {
 
 	open     *schema.File
 	coverage *queries.Coverage
-	games    []string // of an atlas, once they are read
+	games    []string    // of an atlas, once they are read
+	known    engine.Game // the last of nimpass's own games that was asked for
 }
 
 // label returns the name of a parameter as the user sees it.

@@ -13,6 +13,7 @@ import (
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 	"nimpass/schema"
 )
 
@@ -35,7 +36,7 @@ func Games(ctx context.Context) (output.Rows, error) {
 	}
 	add("subtract:A,B,C", "family", "A move takes one of those numbers of counters from one heap.")
 	add("octal:0.DDD", "family", "Digit k says what taking k counters from one heap may leave: add 1 for nothing, 2 for one heap, 4 for two.")
-	add("FILE.star", "your own", "The script defines leaves(heap) or moves(board).")
+	add("FILE.star", "your own", "The script defines leaves(heap), moves(board) or options(x, y, …).")
 	return output.List([]string{"game", "kind", "description"}, rows), nil
 }
 
@@ -72,15 +73,24 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 	if name == "" {
 		name = cmp.Or(f.backend(ctx).Games(ctx)...)
 	}
+	if f.known != nil && f.known.String() == name {
+		return f.known, true
+	}
 	game, err := script.Known(ctx, name)
 	if err == nil {
+		f.known = game
 		return game, true
 	}
 	stored, _ := script.Name(name)
 	s, _ := f.carried(ctx, cmp.Or(stored, name))
-	game, err = script.Outline(cmp.Or(stored, name), s.Description, s.IsSum(), s.Heaps)
+	about, _ := f.about(ctx).(schema.Meta)
+	d := engine.Definition{Name: cmp.Or(stored, name), Description: s.Description, Heaps: s.Heaps}
+	if s.Defines == "options" {
+		d.Coordinates = about.Coordinates
+	}
+	game, err = script.Outline(d, s.Defines)
 	if err != nil {
-		game, _ = script.Outline("unknown", "", true, 0) // The question that follows is refused.
+		game, _ = script.Outline(engine.Definition{Name: "unknown"}, "leaves") // The question that follows is refused.
 	}
 	return game, false
 }
@@ -98,7 +108,7 @@ func (f *File) Describe(ctx context.Context, name string) []string {
 // OrderNotes warns that a list which was typed for a script's game has been sorted. Its author may have meant an order.
 func OrderNotes(game engine.Game, typed string) []hint.Note {
 	board, err := input.Position(typed)
-	if _, isScript := engine.DefinitionOf(game); !isScript || err != nil || !input.LosesOrder(typed) {
+	if _, isScript := engine.DefinitionOf(game); !isScript || states.Coordinates(game) != nil || err != nil || !input.LosesOrder(typed) {
 		return nil
 	}
 	const text = "Note: heaps have no order, so %s is read as %s. Where the order matters, define options in the script."

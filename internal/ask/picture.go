@@ -1,11 +1,13 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/plot"
 	"nimpass/internal/script"
+	"nimpass/schema"
 )
 
 // Figure gathers a picture. A hint repeats it with the command again.
@@ -14,10 +16,24 @@ func (f *File) Figure(ctx context.Context, picture plot.Picture, asked plot.Requ
 	asked.Game, _ = script.Name(typed) // A blank one stays blank, and the front end has checked any other.
 	var figure *plot.Figure
 	_, err := f.Open(ctx)
+	if about, _ := f.about(ctx).(schema.Meta); about.Coordinates == nil {
+		_, mistake := asked.FixedHeaps()
+		err = cmp.Or(mistake, err)
+	}
 	if err == nil {
 		figure, err = f.backend(ctx).figure(ctx, picture, asked)
 	}
 	return figure, f.suggest(ctx, request{refusal: err, again: again, named: typed, picture: picture, drawn: asked})
+}
+
+// SomeState returns a small position of a file of states, which yet has some play in it.
+func (f *File) SomeState(ctx context.Context) string {
+	var rows []struct{ Heaps string }
+	err := f.scan(ctx, &rows, `SELECT heaps FROM (SELECT * FROM positions ORDER BY id LIMIT 200) ORDER BY heap_count DESC, nim_sum DESC, id LIMIT 1`)
+	if err != nil || len(rows) == 0 { // It serves only as an example.
+		return ""
+	}
+	return rows[0].Heaps
 }
 
 // Groups counts the positions of a whole dataset by nim-sum and value. It returns

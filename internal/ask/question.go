@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,7 +11,9 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
+	"nimpass/internal/reach"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 	"nimpass/queries"
 	"nimpass/schema"
 )
@@ -26,7 +29,6 @@ type Question struct {
 	values Values      // as they are stored
 	notes  []hint.Note // on how they were read
 	game   string      // as it was typed, which may be the file of a script
-	boards []string    // as they were typed
 }
 
 // Values are those of a question's parameters, by name.
@@ -164,9 +166,6 @@ func (q *Question) Set(p queries.Param, text string) error {
 	if p.Kind == queries.Game {
 		q.game = text
 	}
-	if p.Kind == queries.Position && p.Required {
-		q.boards = append(q.boards, text)
-	}
 	q.values[p.Name] = value
 	if value == "" {
 		delete(q.values, p.Name)
@@ -208,6 +207,9 @@ func tidy(p queries.Param, text string) (string, error) {
 	read := input.Number
 	switch p.Kind {
 	case queries.Position:
+		if p.Required && strings.TrimSpace(text) != "" { // Only the game can tell heaps from a state, so spell reads it.
+			return text, nil
+		}
 		position, err := input.Position(text)
 		return position.String(), err
 	case queries.Rule:
@@ -221,6 +223,31 @@ func tidy(p queries.Param, text string) (string, error) {
 	}
 	n, err := read(text)
 	return strconv.Itoa(n), err
+}
+
+// spell gives the positions of a question their stored spelling, which depends on the game.
+func (f *File) spell(ctx context.Context, q *Question) error {
+	for _, p := range q.Params {
+		if typed := q.values[p.Name]; p.Kind == queries.Position && p.Required && typed != "" {
+			game, _ := f.Game(ctx, q.values["game"])
+			stored, err := Spell(game, typed)
+			if err != nil {
+				return hint.Usage(err)
+			}
+			q.values[p.Name], q.notes = stored, append(q.notes, OrderNotes(game, typed)...)
+		}
+	}
+	return nil
+}
+
+// Spell returns the stored spelling of a position of the game.
+func Spell(game engine.Game, typed string) (string, error) {
+	if coordinates := states.Coordinates(game); coordinates != nil {
+		state, err := input.State(typed, coordinates)
+		return reach.Spell(state), err
+	}
+	board, err := input.Position(typed)
+	return board.String(), err
 }
 
 // Value returns the value of a parameter as it is stored, or nothing.
@@ -238,12 +265,15 @@ func (q *Question) number(name string) (int, bool) {
 	return n, err == nil
 }
 
+// asTyped writes a state so that a shell takes it without quotes. Any other value stays as it is.
+var asTyped = strings.NewReplacer("(", "", " ", "", ")", "").Replace
+
 // command returns the command line that asks the question, less its file.
 func (q *Question) command() hint.Command {
 	command := hint.Command{"nimpass", "query", q.Name}
 	for _, p := range q.Params {
 		if value := q.values[p.Name]; p.Required {
-			command = append(command, value)
+			command = append(command, asTyped(value))
 		} else if value != "" {
 			command = append(command, flagOf(p.Name), value)
 		}

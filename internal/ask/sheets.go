@@ -87,20 +87,20 @@ func (f *File) Period(ctx context.Context, fixed engine.Position) (engine.Period
 
 func (s sheets) complete(ctx context.Context, v *View) error {
 	_, refusal := s.file.prepare(ctx, v.question("value", v.Rule.Name))
-	if err := cmp.Or(refusal, engine.Board{{Game: engine.Nim(), Heaps: v.At}}.CheckTurns()); err != nil {
+	if err := cmp.Or(refusal, engine.Board{{Game: engine.Nim(), Heaps: v.Heaps}}.CheckTurns()); err != nil {
 		return err
 	}
-	rest := v.At[:max(0, len(v.At)-1)]
+	rest := v.Heaps[:max(0, len(v.Heaps)-1)]
 	needed := engine.Bounds{Heaps: max(1, len(rest)), MaxCounters: max(1, rest.Counters())}
 	stored, err := schema.ReadSheets(ctx, s.file.open, needed.Holds)
 	if err != nil {
 		return hint.Damaged(err)
 	}
-	analysis, err := engine.AnalyseSheets(stored, v.At, v.Rule.Name)
+	analysis, err := engine.AnalyseSheets(stored, v.Heaps, v.Rule.Name)
 	if err != nil {
 		return hint.Damaged(err)
 	}
-	v.Turns, err = turnsOf(analysis, v.Rule)
+	v.Turns, err = solvedBoard{analysis}.turns(v.Rule)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"nimpass/build"
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/states"
 )
 
 // A build is small if it takes less than these. Any other is offered with its cost.
@@ -19,7 +20,7 @@ const (
 
 // CostRemark gives the cost of a large build, and nothing for a small one.
 func CostRemark(cost build.Cost) string {
-	if cost.Seconds < smallSeconds && cost.Disk < smallBytes {
+	if cost.Seconds < smallSeconds && cost.Disk < smallBytes && !cost.IsLeast() {
 		return ""
 	}
 	return fmt.Sprintf("That build needs %s, and takes %s.", cost, cost.Time())
@@ -34,7 +35,11 @@ func WithDefaults(p engine.Problem) engine.Problem {
 	p.Game = cmp.Or(p.Game, engine.Nim())
 	definition, _ := engine.DefinitionOf(p.Game)
 	p.Bounds.Heaps = cmp.Or(p.Bounds.Heaps, definition.Heaps)
-	if b := &p.Bounds; b.MaxCounters == 0 {
+	if b := &p.Bounds; definition.Coordinates != nil {
+		if p.Box == nil && p.Starts == nil {
+			b.MaxHeap = cmp.Or(b.MaxHeap, defaults.MaxHeap)
+		}
+	} else if b.MaxCounters == 0 {
 		b.Heaps, b.MaxHeap = cmp.Or(b.Heaps, defaults.Heaps), cmp.Or(b.MaxHeap, defaults.MaxHeap)
 	}
 	if p.Rules == nil && p.Partial {
@@ -52,7 +57,7 @@ func WithDefaults(p engine.Problem) engine.Problem {
 // caller then asks again and passes that error as met, to get the same suggestion. Otherwise met is nil.
 func Size(typed engine.Problem, met error, plan func(engine.Problem) (build.Cost, error), retype func(engine.Bounds) hint.Command) (build.Cost, error) {
 	cost, err := build.Cost{}, met
-	if _, inScript := errors.AsType[*engine.DefinitionError](met); !inScript {
+	if _, inScript := errors.AsType[*engine.DefinitionError](met); !inScript && (met == nil || states.Coordinates(typed.Game) == nil) {
 		cost, err = plan(WithDefaults(typed))
 	}
 	if err == nil {
@@ -67,6 +72,9 @@ func Size(typed engine.Problem, met error, plan func(engine.Problem) (build.Cost
 	}
 	b, remark := &typed.Bounds, ""
 	definition, isDefined := engine.DefinitionOf(typed.Game)
+	if definition.Coordinates != nil || typed.Box != nil || typed.Starts != nil { // Seeds have no nearest that fit.
+		return cost, err
+	}
 	switch {
 	case leftBounds:
 		*b = outside.Closed

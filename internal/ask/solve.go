@@ -14,25 +14,25 @@ import (
 	"nimpass/internal/words"
 )
 
-// Solve gives the value, the outcome and a winning turn of a board under plain and under each rule.
-func Solve(ctx context.Context, board engine.Board, names []string, progress engine.Progress) (output.Rows, []hint.Note, error) {
-	a, err := board.Decide(ctx, names, solveMemory(), progress)
+// Solve gives the value, the outcome and a winning turn of a position under plain and under each rule.
+func Solve(ctx context.Context, start Start, names []string, progress engine.Progress) (output.Rows, []hint.Note, error) {
+	s, err := start.solve(ctx, names, false, progress)
 	if err != nil {
-		return output.Rows{}, nil, rulesWithinReach(ctx, err, board, names)
+		return output.Rows{}, nil, err
 	}
 	var rows [][]output.Cell
 	var notes []hint.Note
 	for _, rule := range withPlain(names) {
 		var winning output.Cell
-		if turn, found := a.WinningTurn(rule); found && turn.Pass {
+		if turn, found := s.winningTurn(rule); found && turn.Pass {
 			winning = output.Text("pass")
 		} else if found {
-			winning = output.Text(turn.To.String())
+			winning = output.Text(turn.To)
 		}
-		rows = append(rows, append(Worth{rule, a.Value(rule)}.Cells(), winning))
-		if a.Value(rule) == engine.UnknownWin {
+		rows = append(rows, append(Worth{rule, s.Value(rule)}.Cells(), winning))
+		if s.Value(rule) == engine.UnknownWin {
 			notes = []hint.Note{hint.Notef("A value is blank because %s.\n"+
-				"The outcome and the winning turn are exact: they need only the board without its largest heap.", a.Lack())}
+				"The outcome and the winning turn are exact: they need only the board without its largest heap.", s.Lack())}
 		}
 	}
 	return output.List([]string{"rule", "value", "outcome", "winning_turn"}, rows), notes, nil
@@ -75,11 +75,6 @@ func withPlain(names []string) (rules []engine.Rule) {
 // SolveTarget gives the one Nim heap that makes the board worth the target, under
 // plain and each rule in which a value is one more heap. That heap is the value of the board with a heap of the target.
 func SolveTarget(ctx context.Context, board engine.Board, names []string, target int, progress engine.Progress) (output.Rows, []hint.Note, error) {
-	for _, part := range board {
-		if err := engine.CheckSum(part.Game, "--target"); err != nil {
-			return output.Rows{}, nil, err
-		}
-	}
 	var lawful, lawless []string
 	for _, rule := range withPlain(names) {
 		if rule.Laws().Like != "" {
@@ -115,23 +110,20 @@ func withNimHeap(board engine.Board, heap int) engine.Board {
 }
 
 // SolveTurns gives every turn, with the columns of the query options. With several rules, a last one tells them apart.
-func SolveTurns(ctx context.Context, board engine.Board, names []string, progress engine.Progress) (output.Rows, []hint.Note, error) {
-	if err := board.CheckTurns(); err != nil {
-		return output.Rows{}, nil, hint.With(err, hint.Advice("the same without --options"))
-	}
-	a, err := board.Analyse(ctx, names, solveMemory(), progress)
+func SolveTurns(ctx context.Context, start Start, names []string, progress engine.Progress) (output.Rows, []hint.Note, error) {
+	s, err := start.solve(ctx, names, true, progress)
 	if err != nil {
-		return output.Rows{}, nil, withSolveAdvice(err)
+		return output.Rows{}, nil, err
 	}
 	columns := turnColumns
 	if len(names) > 1 {
 		columns = append(slices.Clone(columns), "rule")
 	}
-	from := output.Text(a.Board().String())
+	from := output.Text(start.String())
 	var rows [][]output.Cell
 	for _, name := range names {
 		rule, _ := engine.ParseRule(name)
-		turns, err := turnsOf(a, rule)
+		turns, err := s.turns(rule)
 		if err != nil {
 			return output.Rows{}, nil, err
 		}

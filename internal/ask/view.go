@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/jmoiron/sqlx"
@@ -13,6 +14,7 @@ import (
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/output"
+	"nimpass/internal/states"
 	"nimpass/queries"
 )
 
@@ -26,9 +28,12 @@ type Subject struct {
 func (s Subject) Values() Values { return Values{"game": s.Game, "rule": s.Rule.Name} }
 
 // Decides reports whether the file can tell who wins a position. It is cheap enough to ask about each cell of a page.
-func (f *File) Decides(ctx context.Context, s Subject, at engine.Position) bool {
-	return f.coverage != nil && f.coverage.Decides(ctx, s.Game, s.Rule.Name, at)
+func (f *File) Decides(ctx context.Context, s Subject, stored string) bool {
+	return f.coverage != nil && f.coverage.Decides(ctx, s.Game, s.Rule.Name, stored)
 }
+
+// StoredPosition matches the stored spelling of a board or a state.
+var StoredPosition = regexp.MustCompile(`^(?:0|[1-9]\d*(?:\+[1-9]\d*)*|\(\d+(?:, \d+)*\))$`)
 
 // A Worth is what a position is worth under a rule.
 type Worth struct {
@@ -69,20 +74,12 @@ func (t Turn) Cells() []output.Cell {
 
 var turnColumns = []string{"kind", "to_heaps", "to_rule", "to_value", "to_outcome", "heaps"}
 
-// turnsOf lists the turns of a solved board.
-func turnsOf(a *engine.Analysis, rule engine.Rule) ([]Turn, error) {
-	found, err := a.Turns(rule)
-	turns := make([]Turn, len(found))
-	for i, t := range found {
-		turns[i] = Turn{t.Pass, t.To.String(), Worth{t.Rule, t.Value}}
-	}
-	return turns, err
-}
-
 // A View is all that a file knows of one position. The command line, the position's page and play all show this.
 type View struct {
 	Subject
-	At     engine.Position
+	At     string          // as it is stored
+	Heaps  engine.Position // of that, unless it is a state
+	State  []int
 	Values []Worth     // under each rule for which the file has one, plain first
 	Notes  []hint.Note // on how far those hold
 
@@ -117,13 +114,14 @@ func (v *View) learn(w Worth) {
 
 // question asks a shipped query about the position.
 func (v *View) question(name, rule string) *Question {
-	q, _ := Ask(name, Values{"heaps": v.At.String(), "game": v.Game, "rule": rule}) // All three are spelt as stored.
+	q, _ := Ask(name, Values{"heaps": v.At, "game": v.Game, "rule": rule}) // All three are spelt as stored.
 	return q
 }
 
 // View returns what the file knows of a position as it was typed.
 func (f *File) View(ctx context.Context, s Subject, typed string) (*View, error) {
-	at, err := input.Position(typed)
+	game, _ := f.Game(ctx, s.Game)
+	at, err := Spell(game, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -133,8 +131,13 @@ func (f *File) View(ctx context.Context, s Subject, typed string) (*View, error)
 }
 
 // view leaves the suggestions out of Lack, and returns the question that it is the refusal of.
-func (f *File) view(ctx context.Context, s Subject, at engine.Position) (*View, *Question) {
+func (f *File) view(ctx context.Context, s Subject, at string) (*View, *Question) {
 	v := &View{Subject: s, At: at}
+	if game, _ := f.Game(ctx, s.Game); states.Coordinates(game) != nil {
+		v.State, _ = input.State(at, states.Coordinates(game)) // It is spelt as stored.
+	} else {
+		v.Heaps, _ = input.Position(at)
+	}
 	noValue := f.readValues(ctx, v, s.Rule.Name)
 	for _, name := range f.backend(ctx).Rules() { // An atlas may reach a board under one of its rules alone.
 		rule, _ := engine.ParseRule(name)
@@ -177,7 +180,7 @@ func (f *File) readRows(ctx context.Context, q *Question) (turns []Turn, prepare
 	}
 	for _, row := range rows {
 		rule, errRule := engine.ParseRule(row.Rule + row.ToRule)
-		if _, errTo := input.Position(cmp.Or(row.To, row.Heaps)); errRule != nil || errTo != nil {
+		if errRule != nil || !StoredPosition.MatchString(cmp.Or(row.To, row.Heaps)) {
 			return nil, nil, hint.Damaged(fmt.Errorf("a row has %.70q under %.70q", cmp.Or(row.To, row.Heaps), row.Rule+row.ToRule))
 		}
 		t := Turn{row.Kind == "pass", row.To, Worth{Rule: rule}}
@@ -228,9 +231,9 @@ func (f *File) fromView(ctx context.Context, q *Question, refusal error) (output
 		return output.Rows{}, nil, refusal
 	}
 	s.Rule, _ = engine.ParseRule(cmp.Or(q.values["rule"], f.DefaultRule(ctx)))
-	v, _ := f.view(ctx, s, q.position("heaps"))
+	v, _ := f.view(ctx, s, q.values["heaps"])
 	var rows [][]output.Cell
-	columns, at := turnColumns, output.Text(v.At.String())
+	columns, at := turnColumns, output.Text(v.At)
 	switch own, _ := v.Under(s.Rule); {
 	case gives == "value" && own.IsValue():
 		columns, rows = []string{"rule", "value", "outcome", "heaps"}, append(rows, append(own.Cells(), at))

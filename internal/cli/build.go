@@ -23,6 +23,7 @@ Examples:
   nimpass build --max-heap 255 -d big.db
   nimpass build --max-heap 4095 --max-value 0 -d losses.db
   nimpass build --game kayles --max-counters 20 -d kayles.db
+  nimpass build --game chocolate --box 31,15,31 -d chocolate.db
 
 `}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,10 +16,12 @@ import (
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
+	"nimpass/internal/states"
 )
 
 const aboutGames = `Games: nim, half, subtract:2,12,14, octal:0.77, kayles, dawsons-kayles, dawsons-chess,
-       chomp, grundy, lasker, moore, squares, wythoff, or your own FILE.star (see nimpass games)
+       chomp, grundy, lasker, moore, squares, wythoff, the games of states chocolate, queen and ryuo,
+       or your own FILE.star (see nimpass games)
 `
 
 const aboutRules = `Rules: plain, permissive, restrictive, nonempty, no_repeat, per_player,
@@ -67,6 +70,8 @@ func boundFlags(flags *pflag.FlagSet, into *engine.Bounds, usual engine.Bounds) 
 type problemFlags struct {
 	engine.Problem
 	game    string // as it was typed
+	box     string
+	starts  []string // as they were typed too, since only the game can read them
 	scripts scriptFlags
 }
 
@@ -74,6 +79,8 @@ func (p *problemFlags) declare(flags *pflag.FlagSet) {
 	flags.Func("game", "the `GAME` (default nim)", gameText(&p.game))
 	rulesFlag(flags, &p.Rules, "restrictive,permissive")
 	boundFlags(flags, &p.Bounds, ask.DefaultSpec().Limits())
+	flags.StringVar(&p.box, "box", "", "in a game of states, start from those up to this `STATE`, in place of --max-heap")
+	flags.StringArrayVar(&p.starts, "start", nil, "in a game of states, start from this `STATE` alone; may be repeated")
 	flags.Func("max-value", "keep only positions worth at most `V` under one rule (default restrictive); 0 keeps the losses", func(text string) (err error) {
 		p.Partial = true
 		p.MaxValue, err = input.Value(text)
@@ -85,15 +92,30 @@ func (p *problemFlags) declare(flags *pflag.FlagSet) {
 // load finds the game.
 func (p *problemFlags) load(ctx context.Context, s *session, typed line) error {
 	games, err := p.scripts.load(ctx, s, typed, p.game)
-	if err == nil {
-		p.Game = games[0]
+	if err != nil {
+		return err
 	}
-	return err
+	p.Game = games[0]
+	coordinates := states.Coordinates(p.Game)
+	if coordinates == nil && (typed.has("box") || p.starts != nil) {
+		return hint.Usagef("--box and --start are for a game of states, and %s is a game of heaps", p.Game)
+	}
+	if typed.has("box") {
+		p.Box, err = input.State(p.box, coordinates)
+	}
+	for _, text := range p.starts {
+		start, errStart := input.State(text, coordinates)
+		p.Starts, err = append(p.Starts, start), cmp.Or(err, errStart)
+	}
+	if err != nil {
+		return hint.Usage(err)
+	}
+	return nil
 }
 
 // given reports whether any of the flags was typed.
 func (p problemFlags) given() bool {
-	return p.game != "" || p.Rules != nil || p.Bounds != engine.Bounds{} || p.Partial
+	return p.game != "" || p.Rules != nil || p.Bounds != engine.Bounds{} || p.Partial || p.box != "" || p.starts != nil
 }
 
 // size sizes the problem. A refusal suggests the same line with other bounds, as a command made by finish.

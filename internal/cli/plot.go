@@ -47,11 +47,8 @@ func (c *plotCommand) declare(flags *pflag.FlagSet) {
 		"the picture `FILE`, ending in .png, .svg or .pdf; one that is there is replaced")
 	flags.Func("rule", "the pass `RULE` (default restrictive, or else the file's first)", rule(&r.Rule))
 	flags.Func("game", "in an atlas, the `GAME` (default the first)", gameText(&r.Game))
-	flags.Func("fixed", "the fixed `HEAPS` (default none, but a third of the largest heap for sheet)", func(text string) error {
-		fixed, err := input.Position(text)
-		r.Fixed = &fixed
-		return err
-	})
+	flags.StringVar(&r.Fixed, "fixed", "",
+		"the fixed `HEAPS` (default none, but a third of the largest heap for sheet), or coordinates, as z=3")
 	flags.Func("x-range", "show only `FROM:TO` along the bottom", rangeFlag(&r.X))
 	flags.Func("y-range", "show only `FROM:TO` up the side", rangeFlag(&r.Y))
 	flags.Func("panel", "show only the panel of this `RULE`", rule(&r.Panel))
@@ -90,7 +87,7 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed line) error {
 	switch {
 	case err != nil:
 		return hint.Usage(err)
-	case !kind.TakesFixed && c.request.Fixed != nil && len(*c.request.Fixed) > 0:
+	case !kind.TakesFixed && strings.Trim(c.request.Fixed, "0 ") != "":
 		return hint.Usagef("the %s plot takes no --fixed", kind.Name)
 	case c.noTitle && c.request.Title != nil:
 		return hint.Usagef("give --title or --no-title, not both")

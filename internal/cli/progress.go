@@ -7,6 +7,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"nimpass/build"
+	"nimpass/internal/words"
 )
 
 // A progress shows long work on standard error: a bar on a terminal, and a
@@ -68,7 +69,10 @@ func (p *progress) update(phase string, done, total int64) {
 	}
 	p.wait()
 	if p.terminal {
+		p.bar.ChangeMax64(total)            // A walk finds more as it goes.
 		_ = p.bar.Set64(min(done, total-1)) // a bar that cannot be drawn is no reason to stop
+	} else if phase == "exploring" {
+		p.say("%s: %s of the %s positions found so far", phase, words.Number(float64(done)), words.Number(float64(total)))
 	} else {
 		p.say("%s: %d%%", phase, int(float64(done)*100/float64(total)))
 	}

@@ -14,6 +14,7 @@ import (
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 )
 
 type solveCommand struct {
@@ -38,6 +39,7 @@ Examples:
   nimpass solve 30+1000000000000000
   nimpass solve 2+5 --target 10
   nimpass solve 1000+2000+3000 --game kayles
+  nimpass solve 4,3,13 --game chocolate
   nimpass solve 3+5 --with kayles=7 --rules restrictive,permissive
 
 `}
@@ -76,10 +78,6 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 	if len(typed.args) == 0 {
 		return hint.With(hint.Usagef("solve needs a POSITION"), hint.Run(typed.command().With("1+2+7")))
 	}
-	position, err := input.Position(strings.Join(typed.args, " ")) // the shell may have split 1 + 2
-	if err != nil {
-		return hint.Usage(err)
-	}
 	if c.everyTurn && c.target != nil {
 		return hint.Usagef("give --options or --target, not both")
 	}
@@ -90,17 +88,15 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 	if err != nil {
 		return err
 	}
-	var board engine.Board
-	for i, heaps := range append([]engine.Position{position}, c.with...) {
-		if err := engine.CheckSum(games[i], "--with"); err != nil && c.with != nil {
-			return err
-		}
-		board = append(board, engine.Part{Game: games[i], Heaps: heaps})
+	text := strings.Join(typed.args, " ") // The shell may have split 1 + 2.
+	start, err := c.start(games, text)
+	if err != nil {
+		return err
 	}
-	s.tell(ask.OrderNotes(games[0], strings.Join(typed.args, " "))...)
+	s.tell(ask.OrderNotes(games[0], text)...)
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
-	rows, notes, err := c.solve(ctx, board, bar.update)
+	rows, notes, err := c.solve(ctx, start, bar.update)
 	bar.clear()
 	if err != nil {
 		return err
@@ -110,12 +106,40 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 	return err
 }
 
-func (c *solveCommand) solve(ctx context.Context, board engine.Board, progress engine.Progress) (output.Rows, []hint.Note, error) {
-	switch {
-	case c.target != nil:
-		return ask.SolveTarget(ctx, board, c.rules, *c.target, progress)
-	case c.everyTurn:
-		return ask.SolveTurns(ctx, board, c.rules, progress)
+// start reads the position as its game has them.
+func (c *solveCommand) start(games []engine.Game, typed string) (ask.Start, error) {
+	for _, game := range games {
+		if err := engine.CheckSum(game, "--with"); err != nil && c.with != nil {
+			return nil, err
+		}
 	}
-	return ask.Solve(ctx, board, c.rules, progress)
+	if err := engine.CheckSum(games[0], "--target"); err != nil && c.target != nil {
+		return nil, err
+	}
+	if coordinates := states.Coordinates(games[0]); coordinates != nil {
+		state, err := input.State(typed, coordinates)
+		if err != nil {
+			return nil, hint.Usage(err)
+		}
+		return ask.StateStart{Game: games[0], State: state}, nil
+	}
+	position, err := input.Position(typed)
+	if err != nil {
+		return nil, hint.Usage(err)
+	}
+	var board ask.BoardStart
+	for i, heaps := range append([]engine.Position{position}, c.with...) {
+		board = append(board, engine.Part{Game: games[i], Heaps: heaps})
+	}
+	return board, nil
+}
+
+func (c *solveCommand) solve(ctx context.Context, start ask.Start, progress engine.Progress) (output.Rows, []hint.Note, error) {
+	switch board, _ := start.(ask.BoardStart); {
+	case c.target != nil:
+		return ask.SolveTarget(ctx, engine.Board(board), c.rules, *c.target, progress)
+	case c.everyTurn:
+		return ask.SolveTurns(ctx, start, c.rules, progress)
+	}
+	return ask.Solve(ctx, start, c.rules, progress)
 }

@@ -276,3 +276,33 @@ func BenchmarkExport(b *testing.B) {
 	b.ReportMetric(c[0].seconds/c[1].seconds, "export/baseline")
 	b.ReportMetric(perPosition[1]/perPosition[0], "per-position/255")
 }
+
+// Each time is given against that of the build to 255. The targets are 0.4 for queen, 0.5 for chocolate and 0.15 for Node Kayles.
+func BenchmarkStates(b *testing.B) {
+	dir := b.TempDir()
+	for name, source := range map[string]string{
+		"lists.star": "def legal(x, y, z): return y <= z // 2\ndef options(x, y, z):\n" +
+			"    return [(u, y, z) for u in range(x)] + [(x, v, z) for v in range(y)] + [(x, min(y, w // 2), w) for w in range(z)]",
+		"grid.star": "KEEP = [(1 << v, ~sum([1 << u for u in range(27) if abs(u // 9 - v // 9) + abs(u % 9 - v % 9) <= 1])) for v in range(27)]\n" +
+			"def options(mask): return [mask & keep for bit, keep in KEEP if mask & bit]",
+	} {
+		kit.Must(b, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o600))
+	}
+	c := medians(b, building(b, dir, "nimpass.db", "--max-heap 255"), building(b, dir, "queen.db", "--game queen --max-heap 1000"),
+		building(b, dir, "small.db", "--game queen --max-heap 316"), building(b, dir, "lists.db", "--game lists.star --max-heap 63"),
+		job(b, dir, "nimpass", "solve", "134217727", "--game", "grid.star"),
+		job(b, dir, "nimpass", "query", "winning-moves", "1000,700", "-d", "queen.db"),
+		job(b, dir, "nimpass", "sql", "SELECT sum(x) FROM positions", "-d", "queen.db"))
+	size := func(file string) float64 { return float64(len(kit.Read(b, filepath.Join(dir, file)))) }
+	large, small := report(b, dir, "queen.db", c[1]), 317.0*317
+	lists := kit.Open(b, filepath.Join(dir, "lists.db"))
+	rows := kit.Counters(kit.Rows(b, lists, `SELECT (SELECT count(*) FROM move_sets) + (SELECT count(*) FROM move_runs)`)[0])
+	b.ReportMetric(c[0].seconds, "s-255")
+	b.ReportMetric(c[1].seconds/c[0].seconds, "queen/255")
+	b.ReportMetric(c[1].seconds/large/(c[2].seconds/small), "time-each-1000/316")
+	b.ReportMetric(size("queen.db")/large/(size("small.db")/small), "size-each-1000/316")
+	b.ReportMetric(c[3].seconds/c[0].seconds, "chocolate/255")
+	b.ReportMetric(float64(rows)/float64(lists.Moves), "chocolate-rows/move")
+	b.ReportMetric(c[4].seconds/c[0].seconds, "node-kayles/255")
+	b.ReportMetric(c[5].seconds/c[6].seconds, "winning-moves/scan")
+}

@@ -18,6 +18,7 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 	duckdb := kit.Tool(t, "duckdb") + " -no-init -csv -c "
 	for flags, rowGroups := range map[string]string{
 		"--max-heap 120": "2", "--game kayles --max-counters 14 --rules per_player,no_repeat_2": "1", "--max-heap 200 --max-value 1": "1",
+		"--game chocolate --box 3,9,20": "1", "--game queen --max-heap 30 --max-value 0": "1",
 		"--heaps 1 --max-heap 4095": "1", "--heaps 1 --max-heap 262143 --rules plain": "1", // a whole batch, and a whole row group
 	} {
 		t.Run(flags, func(t *testing.T) {
@@ -33,7 +34,7 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 			lines := func(command string) []string { return strings.Split(sh(t, dir, command), "\n") }
 			kit.Equal(t, "rows", lines(duckdb+`"FROM 'solved.parquet'"`), lines(`nimpass sql -f csv 'SELECT * FROM positions ORDER BY id' 2>/dev/null`))
 			kit.Equal(t, "row groups", lines(duckdb + `"SELECT num_row_groups FROM parquet_file_metadata('solved.parquet')"`)[1:2], []string{rowGroups})
-			kit.Equal(t, "metadata", lines(duckdb+`"SELECT decode(key) AS key, decode(value) AS value FROM parquet_kv_metadata('solved.parquet')" | sort`),
+			kit.Equal(t, "metadata", lines(duckdb+`"SELECT decode(key) AS key, decode(value) AS value FROM parquet_kv_metadata('solved.parquet') WHERE key <> 'script'" | sort`),
 				lines(`nimpass info -f csv | grep -v '^moves\|^format' | sort`))
 		})
 	}
@@ -42,11 +43,12 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 func TestPandasReadsAnExportWithEitherEngine(t *testing.T) {
 	python := kit.Tool(t, "python3")
 	kit.Needs(t, "fastparquet", exec.Command(python, "-c", "import pandas, fastparquet, pyarrow").Run())
-	// The ids of the last two are too large for fastparquet to read them as differences.
+	// The ids of the last three are too large for fastparquet to read them as differences.
 	for _, flags := range []string{
 		"--max-heap 30 --rules restrictive,per_player", "--game kayles --max-counters 36", "--heaps 12 --max-heap 6 --max-value 0",
+		"--game mine.star --start 999999999999999,7",
 	} {
-		dir := t.TempDir()
+		dir := folderWithScript(t, "def options(limit, left): return [(limit // 3, left), slide(0, -1)] if limit else []")
 		sh(t, dir, "nimpass build "+flags+" && nimpass export --out x.parquet")
 		want := sh(t, dir, `nimpass sql -f csv 'SELECT * FROM positions ORDER BY id' 2>/dev/null`)
 		for _, engine := range []string{"fastparquet", "pyarrow"} {

@@ -40,7 +40,7 @@ func randomRequest(r *rand.Rand) string {
 		queries.Rule: func() string {
 			return pickOne(r, "plain", "restrictive", "nonempty", "permissive", "restrictive_2", "no_repeat", "per_player")
 		},
-		queries.Game: func() string { return pickOne(r, "kayles", "nim", "subtract:2,3", "grundy", "wythoff") },
+		queries.Game: func() string { return pickOne(r, "kayles", "nim", "subtract:2,3", "grundy", "wythoff", "queen") },
 		queries.Position: func() string {
 			return pickOne(r, "0", "13", "1+2", "'9 + 2'", "1+1+1+1+2", "3+4+6", "3000+4000+5000", "2000000",
 				"61", "60+1000000000000+1000000000005", "200+1000000000000+1000000000005")
@@ -77,7 +77,7 @@ func TestHintsWorkAndDestroyNothing(t *testing.T) {
 			}
 			dir, file := t.TempDir(), kit.Read(t, kit.Build(t, problem))
 			if r.IntN(2) == 0 {
-				file = made(t, pickOne(r, "atlas kayles", "atlas kayles --max-heap 60", "atlas nim", "sheets --max-heap 3", "build --game chomp",
+				file = made(t, pickOne(r, "atlas kayles", "atlas kayles --max-heap 60", "atlas nim", "sheets --max-heap 3", "build --game chomp", "build --game ryuo",
 					"atlas script:mine --max-heap 20 --run-script --from "+kit.Absolute(t, root+"/schema/testdata/format5/scripts.db")))
 			}
 			names := []string{"it's mine.db", "it's mine-2.db", "nimpass.db"}
@@ -98,6 +98,9 @@ func TestHintsWorkAndDestroyNothing(t *testing.T) {
 
 func followHints(t *testing.T, dir, request string) {
 	out := sh(t, dir, "nimpass "+request+" >/dev/null || echo refused")
+	if strings.Contains(out, "is no state of this game") || strings.Contains(out, "to one more of the coordinates") || strings.Contains(out, "needs two coordinates") {
+		return // The request was mistyped for a game of states.
+	}
 	commands := commandsIn(out)
 	if commands == nil && !strings.HasSuffix(out, "refused\n") || saysThereIsNoWay.MatchString(out) && len(commands) == 0 {
 		return

@@ -35,6 +35,7 @@ func TestBrowserDoesOneJobAfterAnother(t *testing.T) {
 	}{
 		{"build", "2 3 4", "Its value is 4.", "1+2+3", "10", "", "2+5+6"},
 		{"build --game wythoff --max-heap 9", "4,7", "Its value is 2.", "1+2", "0", "", "1+3"},
+		{"build --game chocolate --max-heap 13", "4 3 13", "Its value is 11.", "1,1,2", "11", "", "(4, 3, 13)"},
 		{"build --max-heap 20 --max-value 0", "2 3 4", "The player to move wins", "", "0", "", "2+3+5"},
 		{"atlas kayles nim --max-heap 200", "1000", "Its value is", "1+1", "0", "", "all boards"},
 		{"sheets --max-heap 6", "2+5+995", "Its value is 1000.", "1+2+3", "10", "2+5", "2+5+6"},

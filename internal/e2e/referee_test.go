@@ -94,10 +94,10 @@ func TestTheAtlasCheckerRunsAScriptOnlyWhenTold(t *testing.T) {
 }
 
 func TestEarlierReleasesCallNewFormatsNewer(t *testing.T) {
-	for _, release := range []string{"1.0.0", "1.1.0"} {
+	for release, newest := range map[string]int{"1.0.0": 2, "1.1.0": 2, "1.2.0": 5} {
 		old := kit.Tool(t, "nimpass-"+release)
 		for _, path := range formatFixtures(t) {
-			if kit.OpenFile(t, path).About.Format() > 2 {
+			if kit.OpenFile(t, path).About.Format() > newest {
 				contains(t, sh(t, t.TempDir(), "! "+old+" info -d '"+path+"'"), "which is newer than this nimpass reads")
 			}
 		}

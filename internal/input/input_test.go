@@ -113,3 +113,19 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestStates(t *testing.T) {
+	for _, text := range []string{"4,0,130", "(4, 0, 130)", "4 0 130", "{4,0,130}", "[4; 0; 130,]", "\u00a04 ,0, 130\u200b", "4+0+130"} {
+		if state, err := State(text, []string{"x", "y", "z"}); err != nil || !slices.Equal(state, []int{4, 0, 130}) {
+			t.Errorf("%q is %v: %v", text, state, err)
+		}
+	}
+	for text, cause := range map[string]string{
+		"100,200,3": "a number for each of (x, y)", "": "a number for each", "()": "a number for each", "1,000": "ambiguous",
+		"1,-2": "negative", "1,,2": "lacks a coordinate", "1,1000000000000001": "too large",
+	} {
+		if _, err := State(text, []string{"x", "y"}); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %q", text, err, cause)
+		}
+	}
+}

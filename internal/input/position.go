@@ -63,43 +63,63 @@ func Value(text string) (int, error) {
 	return Number(text)
 }
 
+// list reads numbers parted by +, commas, semicolons or spaces, with or without brackets. It also returns their
+// texts, what parts them, and whether there were brackets. The nouns are for errors.
+func list(text, whole, part string) (numbers []int, fields, gaps []string, bracketed bool, err error) {
+	inner := trim(text)
+	if match := brackets.FindStringSubmatch(inner); match != nil {
+		inner, bracketed = strings.TrimSuffix(trim(match[1]+match[2]+match[3]), ","), true // as in the tuple (3,)
+		if trim(match[1]+match[2]+match[3]) == "" {
+			return nil, nil, nil, true, nil
+		}
+	}
+	fields, gaps = separator.Split(inner, -1), separator.FindAllString(inner, -1)
+	if len(fields) > mostHeaps {
+		return nil, nil, nil, false, fmt.Errorf("the %s has %d %ss, and the limit is %d", whole, len(fields), part, mostHeaps)
+	}
+	for _, field := range fields {
+		n, err := Number(field)
+		switch {
+		case field == "":
+			err = fmt.Errorf("the %s %q lacks a %s beside a separator", whole, text, part)
+		case err != nil:
+			err = fmt.Errorf("in the %s %q, %w", whole, text, err)
+		case n > LargestHeap:
+			err = fmt.Errorf("the %s %d is too large: the limit is %d", part, n, LargestHeap)
+		}
+		if err != nil {
+			return nil, nil, nil, false, err
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, fields, gaps, bracketed, nil
+}
+
+// State reads a number for each of the coordinates, in their order. Their count tells 1,000 from one number.
+func State(text string, coordinates []string) ([]int, error) {
+	state, fields, _, _, err := list(text, "state", "coordinate")
+	if err == nil && len(state) != len(coordinates) || trim(text) == "" {
+		return nil, fmt.Errorf("%q is no state of this game, which has a number for each of (%s)", text, strings.Join(coordinates, ", "))
+	}
+	if i := slices.IndexFunc(fields, func(f string) bool { return len(f) == 3 && f[0] == '0' }); i > 0 && err == nil {
+		return nil, fmt.Errorf("%q is ambiguous: write %s%s for one number, or %[2]s, %[4]d for two", text, fields[i-1], fields[i], state[i])
+	}
+	return state, err
+}
+
 // Position reads heaps in any order, parted by +, commas, semicolons or spaces,
 // with or without brackets. It drops empty heaps.
 func Position(text string) (engine.Position, error) {
-	list := trim(text)
-	if list == "" {
+	if trim(text) == "" {
 		return nil, errors.New("the position is blank: the empty board is 0")
 	}
-	match := brackets.FindStringSubmatch(list)
-	if match != nil {
-		list = trim(match[1] + match[2] + match[3])
-		if list == "" {
-			return engine.Position{}, nil
-		}
-		list = strings.TrimSuffix(list, ",") // as in the tuple (3,)
+	heaps, fields, gaps, bracketed, err := list(text, "position", "heap")
+	if err != nil {
+		return nil, err
 	}
-	fields, gaps := separator.Split(list, -1), separator.FindAllString(list, -1)
-	if len(fields) > mostHeaps {
-		return nil, fmt.Errorf("the position has %d heaps, and the limit is %d", len(fields), mostHeaps)
-	}
-	var p engine.Position
-	for _, field := range fields {
-		if field == "" {
-			return nil, fmt.Errorf("the position %q lacks a heap beside a separator", text)
-		}
-		heap, err := Number(field)
-		if err != nil {
-			return nil, fmt.Errorf("in the position %q, %w", text, err)
-		}
-		if heap > LargestHeap {
-			return nil, fmt.Errorf("the heap %d is too large: the limit is %d", heap, LargestHeap)
-		}
-		if heap > 0 {
-			p = append(p, heap)
-		}
-	}
+	p := engine.Position(slices.DeleteFunc(heaps, func(heap int) bool { return heap == 0 }))
 	// With one kind of separator, brackets or a third heap show that it is a list.
-	plainlyList := (match != nil || len(fields) > 2) && len(slices.Compact(slices.Clone(gaps))) == 1
+	plainlyList := (bracketed || len(fields) > 2) && len(slices.Compact(slices.Clone(gaps))) == 1
 	for i, gap := range gaps {
 		pair := fields[i] + gap + fields[i+1]
 		if grouped.MatchString(pair) && (fields[i+1][0] == '0' || gap != " " && !plainlyList) {

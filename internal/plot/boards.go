@@ -60,10 +60,10 @@ func (s *source) overHeaps(f *Figure, fixed engine.Position, side int) (*grid, e
 }
 
 func (s *source) fixed(otherwise ...int) engine.Position {
-	if s.asked.Fixed == nil {
-		return otherwise
+	if heaps, _ := s.asked.FixedHeaps(); heaps != nil { // They have been checked.
+		return heaps
 	}
-	return *s.asked.Fixed
+	return otherwise
 }
 
 // beside visits the positions that are the fixed heaps and that many more, where
@@ -183,7 +183,7 @@ func lossesFigure(s *source) (*Figure, error) {
 
 func sheetFigure(s *source) (*Figure, error) {
 	fixed := s.fixed((s.largest() + 2) / 3)
-	if s.Slots() == 2 && s.asked.Fixed == nil { // There is no room for a fixed heap.
+	if s.Slots() == 2 && s.asked.Fixed == "" { // There is no room for a fixed heap.
 		fixed = nil
 	}
 	f := &Figure{title: "Losses of two heaps", mark: "loss for the player to move", blank: "win",

@@ -13,6 +13,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/input"
 	"nimpass/queries"
 	"nimpass/schema"
 )
@@ -24,21 +25,21 @@ type Picture struct {
 
 	// needs names the shipped query that needs the same rows, and so is refused
 	// in the same cases.
-	needs  string
-	free   int // heaps that vary, beside any that are fixed
-	figure func(*source) (*Figure, error)
+	needs            string
+	free             int // heaps that vary, beside any that are fixed
+	figure, ofStates func(*source) (*Figure, error)
 }
 
 // Pictures lists the pictures.
 func Pictures() []Picture {
 	return []Picture{
-		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure},
-		{"values", "a heat map of value over two heaps, beside any fixed ones", true, "groups", 2, valuesFigure},
+		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure, groupsFigure},
+		{"values", "a heat map of value over two heaps, beside any fixed ones", true, "groups", 2, valuesFigure, stateValues},
 		{"losses", "the losses over three heaps, the third as colour, beside any fixed ones",
-			true, "losses", 3, lossesFigure},
-		{"sheet", "where the losses lie over two heaps, beside the fixed ones", true, "losses", 2, sheetFigure},
+			true, "losses", 3, lossesFigure, stateLosses},
+		{"sheet", "where the losses lie over two heaps, beside the fixed ones", true, "losses", 2, sheetFigure, stateLosses},
 		{"sequence", "single heaps with and without the pass, or the sheet of the fixed ones",
-			true, "sequence", 1, datasetSequence},
+			true, "sequence", 1, datasetSequence, nil},
 	}
 }
 
@@ -61,11 +62,23 @@ func Find(name string) (Picture, error) {
 // A Request adjusts a picture. Each zero field stands for the default.
 type Request struct {
 	Rule, Game string
-	Fixed      *engine.Position
+	Fixed      string // as it was typed: heaps, or else coordinates
 	X, Y       *Range
 	Panel      string  // the rule of the one panel to show
 	Title      *string // empty for none
 	Size       Size
+}
+
+// FixedHeaps reads Fixed as heaps. They are nil if none were typed.
+func (r Request) FixedHeaps() (engine.Position, error) {
+	if r.Fixed == "" {
+		return nil, nil
+	}
+	heaps, err := input.Position(r.Fixed)
+	if err != nil {
+		return nil, hint.Usagef("fixed: %w", err)
+	}
+	return append(engine.Position{}, heaps...), nil
 }
 
 // A source is a file and what is asked of it.
@@ -86,21 +99,25 @@ func (p Picture) query() queries.Query {
 
 // IsOfSheet reports whether the picture is that of a sheet, which only a file of sheets can give.
 func (p Picture) IsOfSheet(request Request) bool {
-	return p.Name == "sequence" && request.Fixed != nil && len(*request.Fixed) > 0
+	heaps, _ := request.FixedHeaps() // The picture itself tells of a mistake.
+	return p.Name == "sequence" && len(heaps) > 0
 }
 
 // room returns the least board that the bounds must hold.
 func (p Picture) room(request Request) engine.Position {
 	board := slices.Repeat(engine.Position{1}, p.free)
-	if p.TakesFixed && request.Fixed != nil {
-		return append(board, *request.Fixed...)
+	if heaps, _ := request.FixedHeaps(); p.TakesFixed {
+		return append(board, heaps...)
 	}
 	return board
 }
 
 // Datasets is [queries.Query.Datasets] for a picture.
 func (p Picture) Datasets(base schema.Spec, request Request) ([]schema.Spec, error) {
-	return p.query().Datasets(base.Holding(p.room(request)), map[string]string{"rule": request.Rule})
+	if base.Coordinates == nil {
+		base = base.Holding(p.room(request))
+	}
+	return p.query().Datasets(base, map[string]string{"rule": request.Rule})
 }
 
 // OfDataset gathers the picture's data from a dataset, or says why that cannot give it.
@@ -113,11 +130,14 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 	if err != nil {
 		return nil, err
 	}
-	if board := p.room(request); !m.Limits().Holds(board) {
+	gather := p.figure
+	if m.Coordinates != nil {
+		gather = p.ofStates
+	} else if board := p.room(request); !m.Limits().Holds(board) {
 		reason := fmt.Sprintf("the %s plot needs room for %s, and this dataset has %s", p.Name, board, m.Bounds())
 		return nil, &queries.UnanswerableError{Reason: reason}
 	}
-	f, err := p.figure(&source{file, m, request, ctx, prepared.Args()["rule"]})
+	f, err := gather(&source{file, m, request, ctx, prepared.Args()["rule"]})
 	if err != nil {
 		return nil, err
 	}

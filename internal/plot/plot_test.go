@@ -53,7 +53,7 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 		o := kit.RandomOracle(t, r)
 		o.Problem.Rules = []string{"restrictive"}
 		fixed := engine.Position{1, 2}[r.IntN(3):]
-		request := Request{Fixed: &fixed}
+		request := Request{Fixed: fixed.String()}
 		if r.IntN(2) == 0 {
 			request.X, request.Y = &Range{r.IntN(2), 1 + r.IntN(9)}, &Range{0, r.IntN(9)}
 		}
@@ -121,7 +121,7 @@ func TestPicturesSayWhatTheyShowAndNoMore(t *testing.T) {
 		{atlas, "sequence", Request{}, "restrictive: period 12 from heap 71|the first period", "<image"},
 		{atlas, "sequence", Request{X: &Range{500, 600}}, "period 12|512", "the first period"},
 		{atlas, "sequence", Request{Game: "nim"}, "nim", "period"},
-		{sheets, "sequence", Request{Fixed: &engine.Position{2}}, "The sheet of 2|period 4 from heap 9|the first period|>-2<", "plain"},
+		{sheets, "sequence", Request{Fixed: "2"}, "The sheet of 2|period 4 from heap 9|the first period|>-2<", "plain"},
 		{sheets, "sequence", Request{X: &Range{1e12, 1e12 + 9}}, "period 2 from heap 1|1000000000008", "the first period"},
 	} {
 		f := figure(t, c.file, c.kind, c.request)

@@ -16,8 +16,8 @@ import (
 // SequenceArgs returns the arguments of the query sequence that needs the same sheet as the picture.
 func (r Request) SequenceArgs() map[string]string {
 	args := map[string]string{"rule": r.Rule}
-	if r.Fixed != nil {
-		args["fixed"] = r.Fixed.String()
+	if heaps, _ := r.FixedHeaps(); heaps != nil { // The picture itself tells of a mistake.
+		args["fixed"] = heaps.String()
 	}
 	return args
 }

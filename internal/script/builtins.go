@@ -13,7 +13,22 @@ import (
 var builtins = starlark.StringDict{
 	"sum": starlark.NewBuiltin("sum", sum), "gcd": starlark.NewBuiltin("gcd", gcd),
 	"isqrt": starlark.NewBuiltin("isqrt", isqrt), "pow": starlark.NewBuiltin("pow", pow),
-	"divmod": starlark.NewBuiltin("divmod", divmod), "bin": starlark.NewBuiltin("bin", bin),
+	"divmod": starlark.NewBuiltin("divmod", divmod), "bin": starlark.NewBuiltin("bin", bin), "slide": starlark.NewBuiltin("slide", newSlide),
+	"min": quickOfTwo("min", syntax.LE), "max": quickOfTwo("max", syntax.GE),
+}
+
+// quickOfTwo is Starlark's min or max, with a short cut for two numbers, which is most of what scripts ask of those.
+func quickOfTwo(name string, keepsFirst syntax.Token) *starlark.Builtin {
+	general := starlark.Universe[name].(*starlark.Builtin)
+	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+		if len(args) != 2 || len(named) > 0 || args[0].Type() != "int" || args[1].Type() != "int" {
+			return general.CallInternal(t, args, named)
+		}
+		if first, err := starlark.Compare(keepsFirst, args[0], args[1]); first || err != nil {
+			return args[0], err
+		}
+		return args[1], nil
+	})
 }
 
 // sum counts a step for each term, so that the limit of steps holds for it.

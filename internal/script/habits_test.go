@@ -46,10 +46,10 @@ func TestEachHabitOfPythonNamesWhatToWrite(t *testing.T) {
 
 // The answers are Python's.
 func TestTheAddedFunctions(t *testing.T) {
-	told, _, err := solve(t, "print(pow(2, 70), pow(3, 4, 5), pow(3, 4, -5), pow(-2, 3, 5), divmod(-7, 2), bin(5), bin(-5), bin(0))\n"+
+	told, _, err := solve(t, "print(pow(2, 70), pow(3, 4, 5), pow(3, 4, -5), pow(-2, 3, 5), divmod(-7, 2), bin(5), bin(-5), bin(0), min(3, 2), min(2, 3), max(2, 3), max(3, 2), max([1, 4]), min(2, 1.5))\n"+
 		"def leaves(n): return []\n", 1)
 	kit.Must(t, err)
-	kit.Equal(t, "the line", told, []string{"1180591620717411303424 1 -4 2 (-4, 1) 0b101 -0b101 0b0"})
+	kit.Equal(t, "the line", told, []string{"1180591620717411303424 1 -4 2 (-4, 1) 0b101 -0b101 0b0 2 2 3 3 4 1.5"})
 }
 
 func TestALikelySlipGetsOneNoteAndKeepsItsAnswer(t *testing.T) {

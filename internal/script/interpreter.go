@@ -62,9 +62,13 @@ func (i *interpreter) load() message {
 	s, err := i.shape(file)
 	if err != nil {
 		return message{Failure: &failure{Text: err.Error(),
-			Advice: "nimpass games grundy, or nimpass games wythoff, for an example of each kind"}}
+			Advice: "nimpass games grundy, wythoff or queen, for an example of each kind"}}
 	}
-	for _, unread := range unreadNames(file, []string{s.Function, "heaps"}) {
+	read := append([]string{s.Function}, s.Others...)
+	if s.Coordinates == nil {
+		read = append(read, "heaps")
+	}
+	for _, unread := range unreadNames(file, read) {
 		i.note(unread.Name, "%s:%d: %s", i.Path, unread.NamePos.Line, aboutUnread(unread.Name))
 	}
 	s.Description, s.Bytes = strings.Join(docstring(file), " "), machine.UsedMemory()
@@ -81,14 +85,32 @@ func (i *interpreter) shape(file *syntax.File) (s shape, err error) {
 		s.Function = "leaves"
 	case moves != nil:
 		s.Function = "moves"
+	case i.function("options") != nil: // Beside one of those, this is only a helper.
+		return i.shapeOfStates()
 	default:
-		return s, fmt.Errorf("%s defines neither leaves(heap) nor moves(board)", i.Path)
+		return s, fmt.Errorf("%s defines none of leaves(heap), moves(board) and options(x, y, …)", i.Path)
 	}
 	s.Origin = i.origin(s.Function)
 	heaps, isSet := i.globals["heaps"]
 	if isSet && (starlark.AsInt(heaps, &s.Heaps) != nil || s.Heaps < 1 || s.Heaps > engine.HeapCountLimit) {
 		return s, fmt.Errorf("%s:%d: heaps is %.40s, but must be a whole number from 1 to %d",
 			i.Path, lineOf(file, "heaps"), heaps, engine.HeapCountLimit)
+	}
+	return s, nil
+}
+
+func (i *interpreter) shapeOfStates() (shape, error) {
+	options := i.function("options")
+	s := shape{Function: "options", Origin: i.origin("options")}
+	if options.HasVarargs() || options.HasKwargs() || options.NumKwonlyParams() > 0 {
+		return s, fmt.Errorf("%s: the parameters of options name the coordinates, so none can have a star", s.Origin)
+	}
+	for n := range options.NumParams() {
+		name, _ := options.Param(n)
+		s.Coordinates = append(s.Coordinates, name)
+	}
+	if i.function("legal") != nil {
+		s.Others = append(s.Others, "legal")
 	}
 	return s, nil
 }
@@ -120,7 +142,11 @@ func (i *interpreter) answer(r request) (m message) {
 		if err != nil {
 			return message{Failure: i.explain(err)}
 		}
-		m.Answers, err = appendMoves(m.Answers, result)
+		if r.Function == "legal" {
+			m.Answers, err = appendTruth(m.Answers, result)
+		} else {
+			m.Answers, err = appendMoves(m.Answers, result, r.Function == "options")
+		}
 		if err != nil {
 			text := fmt.Sprintf("%s: %s %s", i.origin(r.Function), call(r.Function, argument), err)
 			return message{Failure: &failure{Text: text, Advice: Mend.Advice}}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"slices"
 
 	"nimpass/engine"
 )
@@ -47,10 +48,45 @@ func (p *pool) definition(name string, s shape) engine.Definition {
 		}
 		return boards, nil
 	}
-	if s.Function == "leaves" {
+	switch s.Function {
+	case "leaves":
 		d.Leaves = func(heap int) ([]engine.Position, error) { return boards([]int{heap}) }
-	} else {
+	case "moves":
 		d.Moves = func(board engine.Position) ([]engine.Position, error) { return boards(board) }
+	default:
+		d.Options, d.Coordinates = p.options, s.Coordinates
+	}
+	if slices.Contains(s.Others, "legal") {
+		d.Legal = func(states [][]int) ([]bool, error) { return p.truths("legal", states) }
 	}
 	return d
+}
+
+func (p *pool) options(states [][]int) ([][]engine.Option, error) {
+	answer, err := p.ask("options", states)
+	if err != nil {
+		return nil, err
+	}
+	// An option mostly takes a number for each coordinate, and one for its length.
+	all, options := make([][]engine.Option, len(states)), make([]engine.Option, 0, len(answer)/(len(states[0])+1))
+	for i := range all {
+		for range answer.next() {
+			if size := answer.next(); size != slideMark {
+				options = append(options, engine.Option{State: answer.take(size)})
+			} else if most, step := answer.next(), answer.take(answer.next()); most != 0 {
+				options = append(options, engine.Option{Step: step, Most: max(most, 0)})
+			}
+		}
+		all[i], options = options, options[len(options):]
+	}
+	return all, nil
+}
+
+func (p *pool) truths(function string, arguments [][]int) ([]bool, error) {
+	answer, err := p.ask(function, arguments)
+	truths := make([]bool, len(answer))
+	for i, n := range answer {
+		truths[i] = n == 1
+	}
+	return truths, err
 }

@@ -111,12 +111,14 @@ func Known(ctx context.Context, typed string) (engine.Game, error) {
 
 // Outline returns a game that has the name and the shape of a script, and no move.
 // It serves to speak of the game, and to count its positions, where the script may not be run.
-func Outline(name, description string, isSum bool, heaps int) (engine.Game, error) {
-	d := engine.Definition{Name: name, Description: description, Heaps: heaps}
-	if isSum {
-		d.Leaves = func(int) ([]engine.Position, error) { return nil, nil }
-	} else {
+func Outline(d engine.Definition, defines string) (engine.Game, error) {
+	switch defines {
+	case "moves":
 		d.Moves = func(engine.Position) ([]engine.Position, error) { return nil, nil }
+	case "options":
+		d.Options = func(states [][]int) ([][]engine.Option, error) { return make([][]engine.Option, len(states)), nil }
+	default:
+		d.Leaves = func(int) ([]engine.Position, error) { return nil, nil }
 	}
 	return engine.Define(d)
 }

@@ -19,7 +19,9 @@ type shape struct {
 	Origin      string // where that stands, as mine.star:3
 	Description string
 	Heaps       int
-	Bytes       float64 // that the worker holds
+	Coordinates []string // the parameters of options
+	Others      []string // which of the optional functions it defines
+	Bytes       float64  // that the worker holds
 }
 
 // A request is a function, to be called once with each list of numbers.

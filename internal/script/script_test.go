@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"nimpass/engine"
+	"nimpass/internal/reach"
 	"nimpass/internal/script"
+	"nimpass/internal/states"
 	kit "nimpass/internal/testkit"
 )
 
@@ -137,6 +139,54 @@ func TestNames(t *testing.T) {
 		again, _ := script.Name(got)
 		if got != want || again != want || err != nil {
 			t.Errorf("%q is %q, and then %q: %v", typed, got, again, err)
+		}
+	}
+}
+
+const grid = `
+def near(v):
+    return [u for u in range(3 * N) if abs(u // N - v // N) + abs(u % N - v % N) <= 1]
+`
+
+// The values of Node Kayles on a grid of 3 by n, and the 600 positions of n = 5, come from a separate program.
+func TestNodeKaylesIsWalkedAndNotGuessedAt(t *testing.T) {
+	var plain, restrictive []string
+	for n := 1; n <= 7; n++ {
+		source := fmt.Sprint("N = ", n, grid, "KEEP = [~sum([1 << u for u in near(v)]) for v in range(3 * N)]\n",
+			"def options(mask): return [mask & KEEP[v] for v in range(3 * N) if mask >> v & 1]")
+		whole := []int{1<<(3*n) - 1}
+		s, err := states.Solve(t.Context(), engine.Problem{Game: kit.Script(t, source), Rules: []string{"restrictive"}, Starts: [][]int{whole}}, math.Inf(1), nil)
+		kit.Must(t, err)
+		start, _ := s.Find(whole)
+		plain, restrictive = append(plain, fmt.Sprint(s.Values.At(start, 0))), append(restrictive, fmt.Sprint(s.Values.At(start, 1)))
+	}
+	kit.Equal(t, "the values", []string{strings.Join(plain, " "), strings.Join(restrictive, " ")}, []string{"2 1 1 0 3 3 2", "1 0 2 1 2 0 3"})
+
+	// Here each vertex is a heap.
+	told, value, err := solve(t, "N = 5"+grid+"def moves(board):\n    print(board)\n    return [[u for u in board if u - 1 not in near(v - 1)] + [0] for v in board]",
+		1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+	kit.Must(t, err)
+	kit.Equal(t, "the value and the boards that are not empty", []string{kit.Row(value, len(told))}, []string{"3|599"})
+}
+
+func TestSolvingAStateAgreesWithBruteForce(t *testing.T) {
+	r := rand.New(rand.NewPCG(75, 76))
+	for range kit.Rounds(300) {
+		o, _ := kit.RandomStates(t, r)
+		from := o.Positions[len(o.Positions)-1-r.IntN(1+len(o.Positions)/4)]
+		p := engine.Problem{Game: o.Problem.Game, Rules: o.Problem.Rules, Starts: [][]int{kit.State(from)}}
+		s, err := states.Solve(t.Context(), p, math.Inf(1), nil)
+		kit.Must(t, err)
+		start, _ := s.Find(p.Starts[0])
+		for place, rule := range s.Rules {
+			got, want := []string{kit.Row(s.Values.At(start, place))}, []string{kit.Row(o.Mex(from, rule.Name))}
+			for _, turn := range s.Turns(start, place) {
+				got = append(got, kit.Row(reach.Spell(s.At(turn.To)), s.Rules[turn.Rule].Name, s.Values.At(turn.To, turn.Rule)))
+			}
+			for _, to := range o.Options(from, rule.Name) {
+				want = append(want, kit.Row(to.Position, to.Rule, o.Mex(to.Position, to.Rule)))
+			}
+			kit.Equal(t, from+" under "+rule.Name, got, want)
 		}
 	}
 }

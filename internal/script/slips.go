@@ -64,7 +64,7 @@ func aboutUnread(name string) string {
 
 // noteSlip looks at the answer of a call, which has been accepted.
 func (i *interpreter) noteSlip(function string, argument []int, answer starlark.Value) {
-	if i.noted[function] {
+	if function != "moves" && function != "leaves" || i.noted[function] {
 		return
 	}
 	listed, _ := answer.(starlark.Indexable)

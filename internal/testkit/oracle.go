@@ -95,8 +95,9 @@ func Within(b engine.Bounds) (positions []string) {
 }
 
 // Heaps returns the heaps of a position, ascending.
+// Of a state, it returns the coordinates that are not 0.
 func Heaps(position string) (heaps []int) {
-	for field := range strings.SplitSeq(position, "+") {
+	for field := range strings.SplitSeq(strings.NewReplacer("(", "", ", ", "+", ")", "").Replace(position), "+") {
 		if heap, _ := strconv.Atoi(field); heap > 0 {
 			heaps = append(heaps, heap)
 		}
@@ -121,6 +122,9 @@ func spell(heaps []int) string {
 }
 
 func smallestFirst(a, b string) int {
+	if a[0] == '(' {
+		return cmp.Or(Counters(a)-Counters(b), slices.Compare(State(a), State(b)))
+	}
 	return slices.CompareFunc(strings.Fields(a), strings.Fields(b), func(a, b string) int {
 		return cmp.Or(Counters(a)-Counters(b), len(Heaps(a))-len(Heaps(b)), slices.Compare(Heaps(a), Heaps(b)))
 	})
@@ -201,7 +205,7 @@ func (o *Oracle) Options(position, rule string) (options []Option) {
 	switch family {
 	case "permissive", "restrictive", "nonempty":
 		legal = map[string]bool{"permissive": true, "restrictive": hasMove,
-			"nonempty": strings.Trim(position, "0 ") != ""}[family]
+			"nonempty": strings.Trim(position, "0 (,)") != ""}[family]
 	case "no_repeat":
 		afterPass, legal = rule+"_passed", !justPassed
 		afterMove = base

@@ -10,10 +10,16 @@ import (
 
 // A board is a position as it is drawn. In a game, its counters and its token make the turns.
 type board struct {
-	Heaps []heap
-	Token token
-	Live  bool // some counter can be clicked
-	Other bool // some move cannot be made so
+	Heaps       []heap
+	Coordinates []coordinate // in place of heaps, for a state
+	Token       token
+	Live        bool // some counter can be clicked
+	Other       bool // some move cannot be made so
+}
+
+type coordinate struct {
+	Name string
+	Size int
 }
 
 // A heap is drawn counter by counter from the bottom, or only its top if it is large.
@@ -33,7 +39,10 @@ type token struct {
 const drawnCounters = 16
 
 // drawBoard makes a link of each counter whose removal, with those above it, is a legal turn. Play may be nil.
-func drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
+func (r request) drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
+	for i := 0; i < min(len(v.State), len(r.coordinates())); i++ {
+		b.Coordinates = append(b.Coordinates, coordinate{r.coordinates()[i], v.State[i]})
+	}
 	moves, pass := make(map[string]ask.Turn), slices.IndexFunc(v.Turns, func(t ask.Turn) bool { return t.Pass })
 	for i := 0; play != nil && i < len(v.Turns); i++ {
 		if i != pass {
@@ -41,10 +50,10 @@ func drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
 		}
 	}
 	clickable := make(map[string]bool)
-	for i, size := range v.At {
+	for i, size := range v.Heaps {
 		h := heap{Size: size, Gap: size > drawnCounters}
 		for left := max(0, size-drawnCounters); left < size; left++ {
-			to := slices.DeleteFunc(slices.Concat(v.At[:i], v.At[i+1:], []int{left}), func(n int) bool { return n == 0 })
+			to := slices.DeleteFunc(slices.Concat(v.Heaps[:i], v.Heaps[i+1:], []int{left}), func(n int) bool { return n == 0 })
 			slices.Sort(to)
 			var counter link
 			if turn, legal := moves[to.String()]; legal {
@@ -62,7 +71,7 @@ func drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
 	case v.Rule.PassLegal == engine.WhileMove:
 		b.Token.Why = "not legal when no move is left"
 	default:
-		b.Token.Why = "not legal on the empty board"
+		b.Token.Why = "not legal when no counter is left"
 	}
 	return b
 }

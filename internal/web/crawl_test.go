@@ -29,7 +29,11 @@ var bothRules = []string{"restrictive", "nonempty"}
 func everyKindOfFile(t *testing.T) map[string]string {
 	scripted := kit.Problem(t, "nim", "restrictive", 2, 9, 0)
 	scripted.Game = kit.Script(t, "\"\"\"Take <b>one</b> or three.\"\"\"\ndef leaves(heap):\n    return [heap - n for n in (1, 3) if n <= heap]\n")
+	states := engine.Problem{Rules: []string{"restrictive"}, Box: []int{5, 4},
+		Game: kit.Script(t, "def legal(x, y): return x != 3\ndef options(x, y): return [slide(-1, 0), slide(-2, 1), slide(0, -1, most=2)]")}
 	return map[string]string{
+		"states":        kit.Build(t, states),
+		"low states":    kit.Build(t, kit.Capped(states, 1)),
 		"default":       kit.Build(t, kit.Default(t)),
 		"large heaps":   kit.Build(t, kit.Problem(t, "nim", "restrictive", 2, 40, 0)),
 		"several rules": kit.Build(t, kit.Problem(t, "kayles", "per_player,no_repeat_2,permissive", 0, 0, 7)),
@@ -202,10 +206,14 @@ func TestGamesEndInEveryKindOfFile(t *testing.T) {
 	for _, game := range [][2]string{
 		{"default", "3+4+5?"}, {"several rules", "2+5?rule=per_player"}, {"several rules", "7?rule=no_repeat_2"}, {"no values", "4+5?"},
 		{"two reaches", "9+10?game=0.22&rule=nonempty"}, {"two reaches", "4+9?game=kayles"}, {"sheets", "3+20+31?"}, {"script", "8+9?"},
+		{"states", "5,4?"},
 	} {
-		s := newSite(t, files[game[0]], web.DefaultLimits())
+		s, links := newSite(t, files[game[0]], web.DefaultLimits()), counterLink
+		if game[0] == "states" { // A state has no counters to click.
+			links = turnLink
+		}
 		for range kit.Rounds(5) {
-			if page := s.playOut(r, "/position/"+game[1]+"&play=you", counterLink); !strings.Contains(page, "Play again") {
+			if page := s.playOut(r, "/position/"+game[1]+"&play=you", links); !strings.Contains(page, "Play again") {
 				t.Errorf("%s ends with no way to play again", game)
 			}
 		}

@@ -15,6 +15,7 @@ type datasetPage struct {
 	homePage
 	Dataset  schema.Meta
 	Verdicts []verdict
+	Losses   template.URL // of states
 }
 
 // A verdict says under one rule whether the nim-sum decides the value, with the evidence.
@@ -63,6 +64,13 @@ func (r request) datasetHome(home homePage, m schema.Meta) (page, error) {
 		}
 		v.Verdicts, findings = append(v.Verdicts, verdict), append(findings, finding)
 	}
+	if len(m.Coordinates) == 2 && m.Positions > 0 { // With more, a picture would show a slice that nobody chose.
+		var err error
+		v.Losses, err = r.pictureAt("losses", home.Subject, "")
+		if err != nil {
+			return nil, err
+		}
+	}
 	v.Finding = strings.Join(findings[:min(len(findings), 3)], " ")
 	return v, nil
 }
@@ -108,7 +116,7 @@ func (r request) losses(m schema.Meta) (v verdict, finding string, err error) {
 	}
 	v.Losses, err = r.linker().first(firstRows, r.asking("losses", nil))
 	v.Losses.inWords()
-	if err == nil && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
+	if err == nil && m.Coordinates == nil && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
 		v.Picture, err = r.pictureAt("losses", r.subject, "")
 	}
 	return v, finding, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/ask"
@@ -20,6 +21,7 @@ type homePage struct {
 	Summary, Digest, Command string
 	Move                     []string // the game in words, if there is just one
 	Scripts                  []schema.Script
+	Coordinates              string // their names, in a file of states
 	Rules                    []engine.Rule
 }
 
@@ -60,7 +62,7 @@ func Report(ctx context.Context, file *ask.File) ([]byte, error) {
 func (r request) home() (page, error) {
 	v := homePage{
 		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.Entries()["digest"],
-		Command: r.file.RemakeCommand(r.about),
+		Command: r.file.RemakeCommand(r.about), Coordinates: strings.Join(r.coordinates(), ", "),
 	}
 	for _, name := range r.backend.Rules() {
 		if rule, err := engine.ParseRule(name); err == nil {
@@ -77,31 +79,38 @@ func (r request) home() (page, error) {
 }
 
 // examples are tried in turn for a box, until the file decides one.
-var examples = []engine.Position{{3, 4, 5}, {2, 3, 4}, {4, 7}, {2, 5}, {1, 2, 3}, {2, 3}, {1, 2}, {7}, {5}, {3}, {2}, {1}, {}}
+var examples = []string{"3+4+5", "2+3+4", "4+7", "2+5", "1+2+3", "2+3", "1+2", "7", "5", "3", "2", "1", "0"}
 
 // boxes returns those to look up, to ask backwards and to play, as far as the file can answer them for the subject.
 func (r request) boxes(backward string, known ...field) (boxes []box) {
 	s := r.subject.Subject
-	example := examples[max(0, slices.IndexFunc(examples, func(p engine.Position) bool { return r.file.Decides(r.ctx, s, p) }))]
-	boxes = append(boxes, r.lookUpBox(field{Help: "such as " + example.String()}))
+	example := examples[max(0, slices.IndexFunc(examples, func(p string) bool { return r.file.Decides(r.ctx, s, p) }))]
+	if r.coordinates() != nil {
+		example = r.file.SomeState(r.ctx)
+	}
+	boxes = append(boxes, r.lookUpBox(field{Help: "such as " + example}))
 	if !s.Rule.HasValues || r.file.Lacks(r.ctx, backward, s) == nil {
 		boxes = append(boxes, r.backwardBox(backward, known...))
 	}
-	if v, err := r.file.View(r.ctx, s, example.String()); err == nil && v.HasTurns {
-		boxes = append(boxes, r.playBox(field{Help: "to start from", Value: example.String()}, "you"))
+	if v, err := r.file.View(r.ctx, s, example); err == nil && v.HasTurns {
+		boxes = append(boxes, r.playBox(field{Help: "to start from", Value: example}, "you"))
 	}
 	return boxes
 }
 
 func (r request) lookUpBox(heaps field) box {
-	heaps.Name, heaps.Required = "heaps", true
+	heaps.Name, heaps.Required, heaps.Label = "heaps", true, strings.Join(r.coordinates(), ", ")
 	return box{"worth", "Look a position up", "/position", "Show it", append([]field{heaps}, r.menus(r.backend.Rules())...)}
 }
 
 // backwardBox asks that query for a value, with the fields of what else is known.
 func (r request) backwardBox(query string, known ...field) box {
 	value := field{Name: "value", Help: "0 for the losses", Required: true}
-	return box{"backward", "From a value to its heaps", "/query/" + query, "List them",
+	heading := "From a value to its heaps"
+	if r.coordinates() != nil {
+		heading = "From a value to its states"
+	}
+	return box{"backward", heading, "/query/" + query, "List them",
 		slices.Concat([]field{value}, known, r.menus(r.backend.Rules()))}
 }
 

@@ -5,7 +5,6 @@ import (
 	"html/template"
 
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/internal/plot"
 )
 
@@ -15,14 +14,7 @@ func (r request) draw(name string, s subject, fixed string) ([]byte, error) {
 	if err != nil {
 		return nil, hint.Blame(hint.Absent, err)
 	}
-	asked := plot.Request{Rule: s.Rule.Name, Game: s.Game, Title: new(string)}
-	if fixed != "" {
-		board, err := input.Position(fixed)
-		if err != nil {
-			return nil, err
-		}
-		asked.Fixed = &board
-	}
+	asked := plot.Request{Rule: s.Rule.Name, Game: s.Game, Fixed: fixed, Title: new(string)}
 	figure, err := r.file.Figure(r.ctx, kind, asked, nil)
 	if err != nil {
 		return nil, err

@@ -3,12 +3,12 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/ask"
-	"nimpass/internal/input"
 	"nimpass/internal/output"
 )
 
@@ -21,8 +21,11 @@ type history struct {
 }
 
 func (r request) turnsSoFar() []string {
-	return strings.FieldsFunc(r.params.Get("turns"), func(r rune) bool { return r == ',' })
+	return turnInAList.FindAllString(r.params.Get("turns"), -1)
 }
+
+// turnInAList matches each of the turns that commas part. A state has commas of its own.
+var turnInAList = regexp.MustCompile(`\([^)]*\)|[^,]+`)
 
 // firstPlayer returns who moved first, or nothing if the address has no game.
 func (r request) firstPlayer() string {
@@ -37,19 +40,19 @@ func (r request) firstPlayer() string {
 
 // readHistory starts a new game at the position, unless the address has one under way.
 func (r request) readHistory(at string) (history, error) {
-	if from, err := input.Position(r.params.Get("from")); err == nil && !r.params.Has("start") {
+	if from, err := r.spell(r.params.Get("from")); err == nil && !r.params.Has("start") {
 		// An address may give only the position that the file has just replied to.
-		return history{from.String(), r.subject.Rule, "file", []string{turnText(ask.Turn{Pass: from.String() == at, To: at})}}, nil
+		return history{from, r.subject.Rule, "file", []string{turnText(ask.Turn{Pass: from == at, To: at})}}, nil
 	}
 	if !r.params.Has("start") {
 		return history{at, r.subject.Rule, r.firstPlayer(), nil}, nil
 	}
-	start, err := input.Position(r.params.Get("start"))
+	start, err := r.spell(r.params.Get("start"))
 	rule, errRule := engine.ParseRule(r.params.Get("start_rule"))
-	if slices.ContainsFunc(r.turnsSoFar(), func(t string) bool { return t != "pass" && !storedPosition.MatchString(t) }) {
+	if slices.ContainsFunc(r.turnsSoFar(), func(t string) bool { return t != "pass" && !ask.StoredPosition.MatchString(t) }) {
 		err = fmt.Errorf("the address has a turn that is neither a position nor a pass")
 	}
-	return history{start.String(), rule, r.firstPlayer(), r.turnsSoFar()}, cmp.Or(err, errRule)
+	return history{start, rule, r.firstPlayer(), r.turnsSoFar()}, cmp.Or(err, errRule)
 }
 
 func turnText(t ask.Turn) string {

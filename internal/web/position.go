@@ -10,8 +10,8 @@ import (
 
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/internal/output"
+	"nimpass/schema"
 )
 
 type positionPage struct {
@@ -34,15 +34,27 @@ type positionPage struct {
 
 // findPosition takes what was typed into a box. It shows the box again if that is no position.
 func findPosition(r request) error {
-	board, err := input.Position(r.params.Get("heaps"))
+	board, err := r.spell(r.params.Get("heaps"))
 	if err := cmp.Or(err, r.only("heaps", "play")); err != nil {
 		v := r.positionPage(r.params.Get("heaps"), r.params.Get("play"))
 		r.refuse(&v.frame, err)
 		r.send("position.html", &v)
 		return nil
 	}
-	http.Redirect(r.out, r.Request, r.subject.position(board.String(), "play", r.params.Get("play")), http.StatusSeeOther)
+	http.Redirect(r.out, r.Request, r.subject.position(board, "play", r.params.Get("play")), http.StatusSeeOther)
 	return nil
+}
+
+// spell returns the stored spelling of a position of the subject's game.
+func (r request) spell(typed string) (string, error) {
+	game, _ := r.file.Game(r.ctx, r.subject.Game)
+	return ask.Spell(game, typed)
+}
+
+// coordinates returns the names of those of the file's states, or nil if it has heaps.
+func (r request) coordinates() []string {
+	about, _ := r.about.(schema.Meta)
+	return about.Coordinates
 }
 
 // positionPage has a box for another position. That starts a game, if it is said who moves first.
@@ -77,9 +89,9 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 	if err != nil {
 		return "", err
 	}
-	at := v.View.At.String()
+	at := v.View.At
 	v.Title, v.Move = "The position "+hint.Clip(at), r.file.Describe(r.ctx, s.Game)[0]
-	v.Board = drawBoard(v.View, nil)
+	v.Board = r.drawBoard(v.View, nil)
 	if !v.View.HasTurns {
 		return "", r.study(v)
 	}
@@ -98,7 +110,7 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 	if !r.params.Has("play") || r.params.Get("look") != "" {
 		return "", r.study(v)
 	}
-	v.Board = drawBoard(v.View, func(t ask.Turn) string { return h.after(s, t, "file") })
+	v.Board = r.drawBoard(v.View, func(t ask.Turn) string { return h.after(s, t, "file") })
 	v.Match, err = r.match(h, v.View)
 	return "", err
 }
@@ -118,7 +130,7 @@ func (r request) study(v *positionPage) (err error) {
 	}
 	for i, w := range view.Values {
 		if w.Rule != s.Rule {
-			v.Values.Rows[i][0].Href = s.under(w.Rule).position(view.At.String())
+			v.Values.Rows[i][0].Href = s.under(w.Rule).position(view.At)
 		}
 	}
 	own, known := view.Under(s.Rule)

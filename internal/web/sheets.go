@@ -17,7 +17,7 @@ func (r request) sheetLink(s subject, fixed string) string {
 	_, hasSheets := r.about.(schema.Sheets)
 	board, err := input.Position(fixed)
 	if !hasSheets || err != nil || r.file.Lacks(r.ctx, "formula", s.Subject) != nil ||
-		!r.file.Decides(r.ctx, s.Subject, append(board, input.LargestHeap, input.LargestHeap)) {
+		!r.file.Decides(r.ctx, s.Subject, append(board, input.LargestHeap, input.LargestHeap).String()) {
 		return ""
 	}
 	return s.link("/sheet/" + board.String())
@@ -66,7 +66,7 @@ func sheetPage(r request) error {
 	v.Picture, _ = r.pictureAt("sequence", s, fixed.String()) // Only a page that stands alone draws it here.
 	start, _ := input.Position(fixed.String() + "+7+12")
 	v.Sequence, v.Play = s.link("/query/sequence", "fixed", fixed.String()), s.position(start.String(), "play", "you")
-	if !r.file.Decides(r.ctx, s.Subject, start) {
+	if !r.file.Decides(r.ctx, s.Subject, start.String()) {
 		v.Play = ""
 	}
 	r.send("sheet.html", &v)

@@ -103,8 +103,8 @@ func (r request) linker() linker {
 
 var (
 	positionColumn = regexp.MustCompile(`^(?:(?:to_)?heaps|heaps?_[ab]|option_of_[ab]|heap|company)$`)
-	storedPosition = regexp.MustCompile(`^(?:0|[1-9]\d*(?:\+[1-9]\d*)*)$`)
-	severalHeaps   = regexp.MustCompile(`^[1-9]\d*(?:\+[1-9]\d*)+$`)
+	// Several heaps, or a state, are a position in a column of any name.
+	plainlyAPosition = regexp.MustCompile(`^(?:[1-9]\d*(?:\+[1-9]\d*)+|\(.*\))$`)
 )
 
 func (l linker) cell(names []string, row []output.Cell, i int) string {
@@ -134,18 +134,19 @@ func (l linker) cell(names []string, row []output.Cell, i int) string {
 		return l.sheetLink(s, text)
 	}
 	named := positionColumn.MatchString(name) || (name == "a" || name == "b") && !row[i].IsNumber()
-	if unknownRule != nil || s.Game == "" ||
-		!severalHeaps.MatchString(text) && (!named || !storedPosition.MatchString(text)) {
+	if unknownRule != nil || s.Game == "" || !ask.StoredPosition.MatchString(text) || !named && !plainlyAPosition.MatchString(text) {
 		return ""
 	}
 	if name == "heap" {
 		text += "+" + column("fixed", l.beside.String())
 	}
-	board, err := input.Position(text)
-	if err != nil || !l.file.Decides(l.ctx, s.Subject, board) {
+	if board, err := input.Position(text); err == nil && text[0] != '(' {
+		text = board.String()
+	}
+	if !l.file.Decides(l.ctx, s.Subject, text) {
 		return ""
 	}
-	return s.position(board.String())
+	return s.position(text)
 }
 
 // An answer shows its rows, and returns their notes.

@@ -1,4 +1,4 @@
-{{/* The tables of formats 1 and 4. This is a Go template over Meta. */}}
+{{/* The tables of a dataset. This is a Go template over Meta. */}}
 {{template "dataset"}}
 
 CREATE TABLE rules (
@@ -26,20 +26,26 @@ CREATE TABLE rule_steps (
 {{template "scripts"}}{{end}}
 
 CREATE TABLE heap_slots (
-  -- The numbers of the columns h1, h2 and so on.
-  slot INTEGER PRIMARY KEY -- 1 holds the largest heap
+  -- The numbers of the {{if .Coordinates}}coordinates{{else}}columns h1, h2 and so on{{end}}.
+  slot INTEGER PRIMARY KEY -- 1 holds the {{if .Coordinates}}first{{else}}largest heap{{end}}
 );
 
 CREATE TABLE id_weights (
-  -- The id of a position is the sum of the weights of its heaps.
-  slot   INTEGER, -- 1 for the largest heap, 2 for the next
-  size   INTEGER, -- each size that the bounds allow in this slot
+  -- The id of a position is the sum of the weights of its {{if .Coordinates}}coordinates{{else}}heaps{{end}}.
+{{- if .IDsCounted}}
+  -- Empty, because these states are too large for that, and are numbered in turn.
+{{- end}}
+  slot   INTEGER, -- 1 for the {{if .Coordinates}}first coordinate{{else}}largest heap{{end}}, 2 for the next
+  size   INTEGER, -- each {{if .Coordinates}}number that a position has{{else}}size that the bounds allow{{end}} in this slot
   weight INTEGER, -- 0 for an empty slot
   PRIMARY KEY (slot, size)
 ) WITHOUT ROWID;
 
 CREATE TABLE heap_values (
   -- The Grundy value of each single heap within the bounds.
+{{- if .Coordinates}}
+  -- Empty, because a state has no heaps.
+{{- end}}
   size  INTEGER PRIMARY KEY, -- from 0
   plain INTEGER              -- its value without a pass
 );
@@ -51,13 +57,21 @@ CREATE TABLE positions (
   -- Every position within the bounds, with its value under each rule.
 {{- end}}
   id INTEGER PRIMARY KEY, -- ORDER BY id is smallest first
+{{- if .Coordinates}}
+  heaps TEXT, -- the state, as (4, 3, 13)
+  heap_count INTEGER, -- its coordinates that are not 0
+  counters INTEGER, -- the sum of its coordinates
+{{- else}}
   heaps TEXT, -- ascending, as 1+2+7, and 0 for the empty board
   heap_count INTEGER, -- non-empty heaps
   counters INTEGER, -- the sum of the heaps
-  nim_sum INTEGER, -- {{if .IsSum}}the XOR of the heaps' own Grundy values{{else}}the plain value, since a board of this game is no sum{{end}}
-{{- range slots}}
-  h{{.}} INTEGER, -- heap number {{.}}, largest first, 0 where absent
 {{- end}}
+  nim_sum INTEGER, -- {{if .IsSum}}the XOR of the heaps' own Grundy values{{else}}the plain value, since a board of this game is no sum{{end}}
+{{- range $i, $name := .Coordinates}}
+  "{{.}}" INTEGER, -- coordinate number {{next $i}}
+{{- else}}{{range slots}}
+  h{{.}} INTEGER, -- heap number {{.}}, largest first, 0 where absent
+{{- end}}{{end}}
 {{- range $i, $rule := .Columns}}
   {{.Name}} {{if .HasValues}}INTEGER{{else}}TEXT{{end}}{{if lt (next $i) (len $.Columns)}},{{end}} -- {{if .HasValues}}the Grundy value{{else}}win or loss{{end}} under {{.Name}}
 {{- end}}

@@ -1,4 +1,4 @@
-{{/* The views of format 1. This is a Go template over Meta.
+{{/* The views of a dataset. This is a Go template over Meta.
 
 SQLite merges a view that is one SELECT with inner joins into the query around
 it, so that it stays a look-up in joins and recursive queries. A UNION, a LEFT
@@ -22,7 +22,7 @@ CREATE VIEW position_values (
   -- A row for each rule and position. To filter by value, use positions_by_value.
   rule,        -- the rule in force
   position_id, -- positions.id
-  heaps,       -- ascending, as 1+2+7
+  heaps,       -- as in positions
   heap_count,  -- non-empty heaps
   counters,    -- the sum of the heaps
   nim_sum,     -- the XOR of the heaps' own Grundy values
@@ -40,7 +40,7 @@ CREATE VIEW positions_by_value (
   rule,        -- the rule in force
   value,       -- the Grundy value. A rule that has none lists its losses alone, as 0
   position_id, -- positions.id
-  heaps,       -- ascending, as 1+2+7
+  heaps,       -- as in positions
   heap_count,  -- non-empty heaps
   counters,    -- the sum of the heaps
   nim_sum      -- the XOR of the heaps' own Grundy values
@@ -60,7 +60,7 @@ WHERE g.rule = '{{.Name}}' AND p.nim_sum = g.nim_sum AND +p.{{.Name}} = g.value
 FROM positions p
 {{- end}}
 {{- end}};
-
+{{if not .Coordinates}}
 CREATE VIEW position_heaps (
   -- A row for each heap size in a position.
   position_id, -- positions.id
@@ -97,7 +97,7 @@ WHERE s.slot <= p.heap_count
     > {{template "heap" "s.slot + 1"}}
   AND v.size < {{template "heap" "s.slot"}}
   {{template "forwards"}};
-{{end}}
+{{end}}{{end}}
 CREATE VIEW options (
   -- Every legal turn, the pass included. Filter it by position_id or heaps.
 {{- if .Partial}}

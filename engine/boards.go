@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"iter"
+	"runtime"
+	"slices"
+	"time"
+
+	"nimpass/internal/reach"
+	"nimpass/internal/work"
+)
+
+// This file has what is particular to a game that is defined by the moves of whole boards.
+
+// packedLimit is the most bytes in which a game keeps the answers of Moves, so as to ask only once about a board.
+const packedLimit = 512 << 20
+
+func (d *defined) boards(from Position, again bool) ([]Position, bool) {
+	if err := checkNoStates(d); err != nil {
+		panic(&DefinitionError{err})
+	}
+	if d.Moves == nil {
+		return nil, false
+	}
+	return d.movesOf(from, again), true
+}
+
+// movesOf returns what one move can leave of a board, and keeps that if it is told to and has the room.
+func (d *defined) movesOf(from Position, keep bool) []Position {
+	key := from.String()
+	d.mu.RLock()
+	packed, known := d.byBoard[key]
+	d.mu.RUnlock()
+	if known || len(from) == 0 {
+		return unpack(packed)
+	}
+	start := time.Now()
+	boards, err := d.Moves(slices.Clone(from))
+	boards = d.checked(from, boards, err)
+	if keep {
+		packed = pack(boards)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.spent, d.results = d.spent+time.Since(start), d.results+1+len(boards)
+	if keep && d.packed < packedLimit {
+		const entry = 80 // bytes of the map's own
+		d.byBoard[key], d.packed = packed, d.packed+entry+len(packed)
+	}
+	return boards
+}
+
+// pack writes each board as its heaps and a 0.
+func pack(boards []Position) (packed []byte) {
+	for _, board := range boards {
+		for _, heap := range board {
+			packed = binary.AppendUvarint(packed, uint64(heap))
+		}
+		packed = append(packed, 0)
+	}
+	return slices.Clone(packed) // It then has no spare room.
+}
+
+func unpack(packed []byte) (boards []Position) {
+	heaps := make(Position, 0, len(packed))
+	for len(packed) > 0 {
+		heap, size := binary.Uvarint(packed)
+		packed = packed[size:]
+		if heap > 0 {
+			heaps = append(heaps, int(heap))
+		} else {
+			boards, heaps = append(boards, slices.Clip(heaps)), heaps[len(heaps):]
+		}
+	}
+	return boards
+}
+
+// askAhead asks Moves about the boards on every core, as long as there is room to keep its answers.
+func (d *defined) askAhead(ctx context.Context, boards iter.Seq[Position]) error {
+	d.mu.RLock()
+	hasRoom := d.packed < packedLimit
+	d.mu.RUnlock()
+	if d.Moves == nil || !hasRoom {
+		return nil
+	}
+	var all []Position
+	for board := range boards {
+		all = append(all, slices.Clone(board))
+	}
+	return work.Each(ctx, len(all), runtime.GOMAXPROCS(0), func(int) {}, func(_ context.Context, i int) (err error) {
+		defer catch(&err)
+		d.movesOf(all[i], true)
+		return nil
+	})
+}
+
+// walked is the solution of a board that is no sum. No law bounds what lies below such a board, so a walk finds it.
+type walked struct {
+	graph  *reach.Graph
+	values reach.Values
+}
+
+// walkFrom solves a board within so many bytes, or else returns an error that wraps [ErrTooLarge].
+func walkFrom(m *meter, game Game, start Position, rules []Rule, bytes float64) (solution, error) {
+	options := func(boards [][]int) (all [][]Option, err error) {
+		defer catch(&err)
+		for _, board := range boards {
+			var options []Option
+			moves, _ := game.boards(board, slices.Equal(board, start)) // The graph keeps the others.
+			for _, to := range moves {
+				options = append(options, Option{State: to})
+			}
+			all = append(all, options)
+		}
+		return all, nil
+	}
+	graph, err := reach.Walk(m.ctx, reach.Game[Option]{Options: options}, reach.Job{
+		Seeds: slices.Values([][]int{start}), MostPoints: walkPositionLimit, MostBytes: bytes,
+		Progress: func(done, found int) { m.progress.tell("exploring", done, found) },
+	})
+	if e, ok := errors.AsType[*reach.TooLargeError](err); ok {
+		return nil, tooLargef("%s", e.Reason)
+	} else if err != nil {
+		return nil, err
+	}
+	byPlace := make([]reach.Rule, len(rules))
+	for _, step := range steps(rules) {
+		byPlace[step.self] = reach.Rule{AfterMove: step.afterMove, AfterPass: step.afterPass,
+			MayPass: func(point int32, hasMove bool) bool { return step.legal.Allows(hasMove, len(graph.At(point)) > 0) }}
+	}
+	values, err := graph.Solve(m.ctx, byPlace, nil)
+	return walked{graph, values}, err
+}
+
+func (w walked) value(p Position, rule int) int {
+	point, _ := w.graph.Find(p)
+	return w.values.At(point, rule)
+}
+
+func (w walked) hasMove(p Position) bool {
+	point, _ := w.graph.Find(p)
+	return w.graph.CountMoves(point) > 0
+}
+
+func (w walked) smallestTo(p Position, rule, value int, order func(p, q Position) int) (Position, bool) {
+	var found []Position
+	point, _ := w.graph.Find(p)
+	for _, to := range w.graph.Listed(point) {
+		if w.values.At(to, rule) == value {
+			found = append(found, w.graph.At(to))
+		}
+	}
+	return smallest(found, order)
+}
