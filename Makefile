@@ -118,8 +118,8 @@ pictures: build
 	./nimpass plot losses -d "$$dir/losses.db" --out docs/losses.png && \
 	./nimpass sheets --quiet -d "$$dir/sheets.db" && \
 	./nimpass plot sequence --fixed 10 -d "$$dir/sheets.db" --out docs/sheet.png && \
-	./nimpass build --quiet --game wythoff --max-heap 60 -d "$$dir/wythoff.db" && \
-	./nimpass plot sheet -d "$$dir/wythoff.db" --out docs/wythoff.png
+	./nimpass build --quiet --game ryuo --max-heap 40 -d "$$dir/ryuo.db" && \
+	./nimpass plot losses -d "$$dir/ryuo.db" --out docs/ryuo.png
 	NIMPASS_THOROUGH=1 NIMPASS_REQUIRE=chromium go test -count=1 -run BrowserShowsEveryPage ./internal/e2e -screenshot '$(CURDIR)/docs/browser.png'
 
 dist:
