@@ -29,6 +29,8 @@ type datasetContents struct {
 
 	weights weights      // of heaps; nil if their ids would not fit
 	states  *stateLayout // nil for a game of heaps
+	// passesWithoutMove is right once the solver has ended. The copies of the contents share it.
+	passesWithoutMove *int64
 }
 
 // A solver yields each position, smallest first. A row is only valid during the call.
@@ -41,6 +43,7 @@ type row struct {
 	heapCount, counters, nimSum int
 	slots                       []int // its heaps, largest first and then 0, or else its coordinates
 	values                      []int
+	mayPass                     bool
 	point                       int32 // of a state, in its graph
 }
 
@@ -68,7 +71,7 @@ type summary struct {
 
 // outlineOf returns the contents as far as they follow from the names in a problem.
 func outlineOf(p engine.Problem) (d datasetContents, err error) {
-	d = datasetContents{problem: p, meta: schema.Meta{ToolVersion: Version, Scripts: schema.ScriptsOf(p.Game)}}
+	d = datasetContents{problem: p, meta: schema.Meta{ToolVersion: Version, Scripts: schema.ScriptsOf(p.Game)}, passesWithoutMove: new(int64)}
 	d.rules, err = engine.Rules(p.Rules...)
 	if err != nil {
 		return datasetContents{}, err
@@ -96,7 +99,29 @@ func heapContents(p engine.Problem) (datasetContents, error) {
 	d.estimate, d.weights = estimate, newWeights(p.Bounds)
 	d.meta.Positions = int64(min(estimate.Kept, positionLimit)) // exact where the extras depend on it
 	d.solver = d.heapSolver(p.Solve)
+	if d.meta.HasMayPass() {
+		d.solver = d.heapSolver(d.solveCountingPasses)
+	}
 	return d.withMovesDerived(estimate.Moves > movesBudget), err
+}
+
+// solveCountingPasses solves a problem that has the rule own. It applies a cap itself, to count what that leaves out too.
+func (d datasetContents) solveCountingPasses(ctx context.Context, progress engine.Progress, yield func(engine.Row) error) error {
+	whole := d.problem
+	whole.Partial, whole.MaxValue, *d.passesWithoutMove = false, 0, 0
+	return whole.Solve(ctx, progress, func(r engine.Row) (err error) {
+		hasMove := r.NimSum > 0
+		if r.MayPass && !hasMove {
+			err = r.Position.TryMoves(whole.Game, func(engine.Position) { hasMove = true })
+		}
+		if r.MayPass && !hasMove {
+			*d.passesWithoutMove++
+		}
+		if err != nil || d.problem.Partial && r.Values[len(r.Values)-1] > d.problem.MaxValue {
+			return err
+		}
+		return yield(r)
+	})
 }
 
 // heapSolver gives the engine's rows their slots.
@@ -108,7 +133,7 @@ func (d datasetContents) heapSolver(solve solver[engine.Row]) solver[*row] {
 			for i, heap := range solved.Position {
 				r.slots[len(solved.Position)-1-i] = heap
 			}
-			r.nimSum, r.values = solved.NimSum, solved.Values
+			r.nimSum, r.values, r.mayPass = solved.NimSum, solved.Values, solved.MayPass
 			return yield(r)
 		})
 	}
@@ -163,7 +188,7 @@ func (d datasetContents) produce(_ context.Context, progress engine.Progress, st
 	if err := storeAll(store, append(scriptTables(meta.Scripts), tables...)...); err != nil {
 		return nil, err
 	}
-	meta.Positions, meta.Digest = solved.positions, solved.digest
+	meta.Positions, meta.Digest, meta.PassesWithoutMove = solved.positions, solved.digest, *d.passesWithoutMove
 	return meta, storeAll(store, entriesTable(meta), d.readme(meta).rows())
 }
 

@@ -38,6 +38,7 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 		kit.Equal(t, d.Command()+": "+query, kit.Rows(t, d, query), want)
 	}
 	var positions, moves, sizes, own []string
+	var passesWithoutMove int64
 	for _, p := range o.Positions {
 		heaps := kit.Heaps(p)
 		row := kit.Row(p, len(heaps), kit.Counters(p), o.NimSum(p))
@@ -48,6 +49,12 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 		}
 		for _, n := range slots {
 			row += kit.Row("", n)
+		}
+		if d.HasMayPass() {
+			row += map[bool]string{true: "|1", false: "|0"}[o.MayPass(p)]
+		}
+		if d.HasMayPass() && o.MayPass(p) && len(o.Moves(p)) == 0 {
+			passesWithoutMove++
 		}
 		for _, rule := range d.RuleNames() {
 			row += "|" + cmp.Or(o.Value(p, rule), o.Outcome(p, rule))
@@ -66,6 +73,9 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 	columns := kit.Rows(t, d, `SELECT '[' || name || ']' FROM pragma_table_info('positions') WHERE name <> 'id'`)
 	check(`SELECT `+strings.Join(columns, ", ")+` FROM positions ORDER BY id`, positions)
 	check(`SELECT heaps FROM positions WHERE plain <> nim_sum`, nil)
+	if d.PassesWithoutMove != passesWithoutMove {
+		t.Errorf("%s counts %d passes without a move, and not %d", d.Command(), d.PassesWithoutMove, passesWithoutMove)
+	}
 	check(`SELECT a.heaps, b.heaps FROM moves JOIN positions a ON a.id = from_id LEFT JOIN positions b ON b.id = to_id ORDER BY 0 + from_id, to_id`, moves)
 	check(`SELECT value FROM dataset WHERE key IN ('moves', 'positions') ORDER BY key`, []string{kit.Row(len(moves)), kit.Row(len(positions))})
 	if d.Coordinates == nil {

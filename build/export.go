@@ -75,7 +75,8 @@ func PlanExportDataset(path string, file *schema.Dataset) (Cost, error) {
 func storedContents(path string, file *schema.Dataset) (datasetContents, Cost, error) {
 	game, err := engine.ParseGame(file.Game)
 	for _, s := range file.Scripts { // The rows are read, so the script need not be run.
-		game, err = script.Outline(engine.Definition{Name: "script:outline", Heaps: s.Heaps, Coordinates: file.Coordinates}, s.Defines)
+		shape := engine.Definition{Name: "script:outline", Heaps: s.Heaps, Coordinates: file.Coordinates}
+		game, err = script.Outline(shape, s.Defines, file.HasMayPass())
 	}
 	if err != nil {
 		return datasetContents{}, Cost{}, err
@@ -90,6 +91,7 @@ func storedContents(path string, file *schema.Dataset) (datasetContents, Cost, e
 	}
 	rows := float64(file.Positions)
 	d.meta.Game, d.meta.Scripts, d.meta.IDsCounted = file.Game, file.Scripts, file.IDsCounted
+	*d.passesWithoutMove = file.PassesWithoutMove
 	d.estimate.Kept, d.estimate.KeptRange, d.estimate.Memory, d.estimate.Steps = rows, [2]float64{rows, rows}, 0, 0
 	if file.Coordinates != nil {
 		d.estimate.Positions, d.states = rows, &stateLayout{}
@@ -116,7 +118,10 @@ func storedContents(path string, file *schema.Dataset) (datasetContents, Cost, e
 
 // read yields what the solver once did. The rest of a row follows from that.
 func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progress engine.Progress, yield func(*row) error) error {
-	columns, slots := []string{"id", "nim_sum"}, d.meta.Slots()
+	columns, slots := []string{"id", "nim_sum", "0"}, d.meta.Slots()
+	if d.meta.HasMayPass() {
+		columns[2] = "may_pass"
+	}
 	for _, name := range d.meta.SlotColumns() {
 		columns = append(columns, `"`+name+`"`)
 	}
@@ -143,7 +148,7 @@ func (d datasetContents) read(ctx context.Context, file *schema.Dataset, progres
 			for i, cell := range stored {
 				cells[i] = int(cell)
 			}
-			r = row{id: stored[0], nimSum: cells[1], slots: cells[2 : 2+slots], values: cells[2+slots:]}
+			r = row{id: stored[0], nimSum: cells[1], mayPass: cells[2] != 0, slots: cells[3 : 3+slots], values: cells[3+slots:]}
 			if !d.canHold(r.slots) {
 				return failedCheck(fmt.Sprintf("row %d is no position within the bounds", done+1))
 			}
@@ -177,7 +182,7 @@ func (d datasetContents) export(ctx context.Context, target draft.Target, progre
 		if err == nil && digest != "" && solved.digest != digest {
 			err = failedCheck("its rows do not give its digest")
 		}
-		meta.Positions, meta.Digest = solved.positions, solved.digest
+		meta.Positions, meta.Digest, meta.PassesWithoutMove = solved.positions, solved.digest, *d.passesWithoutMove
 		err = cmp.Or(err, w.close(meta))
 		return cmp.Or(ctx.Err(), err)
 	})

@@ -31,6 +31,7 @@ type batch struct {
 // A parquetWriter encodes on another goroutine, so that solving overlaps with it.
 type parquetWriter struct {
 	datasetContents
+	hasMayPass bool
 	file       *parquet.GenericWriter[struct{}] // written by column, so it needs no type of row
 	batch      *batch
 	full, free chan *batch
@@ -54,6 +55,9 @@ func (d datasetContents) widestDelta() float64 {
 
 func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
 	names := append([]string{"id", "heaps", "heap_count", "counters", "nim_sum"}, d.meta.SlotColumns()...)
+	if d.meta.HasMayPass() {
+		names = append(names, "may_pass")
+	}
 	// The library keeps the order of columns only for the fields of a struct.
 	var fields []reflect.StructField
 	for i, name := range append(names, d.meta.RuleNames()...) {
@@ -70,7 +74,7 @@ func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
 	columns := parquet.NewSchema("positions", parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface()))
 	w := &parquetWriter{
 		datasetContents: d, full: make(chan *batch, queuedBatches), free: make(chan *batch, queuedBatches),
-		done: make(chan struct{}),
+		done: make(chan struct{}), hasMayPass: d.meta.HasMayPass(),
 		file: parquet.NewGenericWriter[struct{}](out, columns, parquet.Compression(&zstd.Codec{}),
 			parquet.CreatedBy("nimpass", Version, "")),
 	}
@@ -88,7 +92,11 @@ func newParquetWriter(out io.Writer, d datasetContents) *parquetWriter {
 func (w *parquetWriter) add(r *row) error {
 	b, column := w.batch, 0
 	b.heaps = append(b.heaps, r.text)
-	for _, numbers := range [][]int{{int(r.id), r.heapCount, r.counters, r.nimSum}, r.slots, r.values} {
+	var mayPass []int
+	if w.hasMayPass {
+		mayPass = []int{int(flag(r.mayPass))}
+	}
+	for _, numbers := range [][]int{{int(r.id), r.heapCount, r.counters, r.nimSum}, r.slots, mayPass, r.values} {
 		for _, n := range numbers {
 			b.numbers[column] = append(b.numbers[column], int64(n))
 			column++

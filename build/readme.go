@@ -70,3 +70,8 @@ func (r readme) emit(_ context.Context, emit emitter) error {
 	}
 	return nil
 }
+
+// HasMisere reports whether a player with no turn wins under some of the rules.
+func (r readme) HasMisere() bool {
+	return slices.ContainsFunc(r.Rules, func(rule engine.Rule) bool { return rule.Misere })
+}

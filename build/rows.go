@@ -71,11 +71,15 @@ func (d datasetContents) heapRows(ctx context.Context, progress engine.Progress,
 
 func (d datasetContents) positionRows(ctx context.Context, progress engine.Progress, groups groups, emit emitter) (summary, error) {
 	var cells []driver.Value
+	hasMayPass := d.meta.HasMayPass()
 	return d.solve(ctx, progress, func(r *row) error {
 		groups.add(r)
 		cells = append(cells[:0], r.id, r.text, integer(r.heapCount), integer(r.counters), integer(r.nimSum))
 		for _, n := range r.slots {
 			cells = append(cells, integer(n))
+		}
+		if hasMayPass {
+			cells = append(cells, flag(r.mayPass))
 		}
 		for i, value := range r.values {
 			if d.rules[i].HasValues {

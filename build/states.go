@@ -55,6 +55,11 @@ func stateContents(ctx context.Context, p engine.Problem, bytes float64, progres
 	for i := 0; i < len(l.kept) && !p.Partial; i++ {
 		d.meta.Moves += int64(l.CountMoves(l.kept[i]))
 	}
+	for point, mayPass := range l.MayPass {
+		if mayPass && l.CountMoves(int32(point)) == 0 {
+			*d.passesWithoutMove++
+		}
+	}
 	d.solver = func(ctx context.Context, progress engine.Progress, yield func(*row) error) error {
 		r := &row{values: make([]int, len(d.rules))}
 		for done, point := range l.kept {
@@ -65,6 +70,7 @@ func stateContents(ctx context.Context, p engine.Problem, bytes float64, progres
 				r.values[i] = l.Values.At(point, i)
 			}
 			r.id, r.slots, r.nimSum, r.point = l.ids[point], l.At(point), r.values[0], point
+			r.mayPass = l.MayPass != nil && l.MayPass[point]
 			if err := cmp.Or(ctx.Err(), yield(r)); err != nil {
 				return err
 			}

@@ -17,6 +17,8 @@ type Analysis struct {
 	rules []Rule
 	known solution
 	lack  error // why only the outcomes are known, if so
+
+	mayPass bool // at the start, under the rule own
 }
 
 // A solution gives the values of a position and of its options. It takes a rule
@@ -44,6 +46,9 @@ type Turn struct {
 func (b Board) Analyse(ctx context.Context, names []string, memory float64, progress Progress) (_ *Analysis, err error) {
 	defer catch(&err)
 	a, err := b.newAnalysis(names)
+	if err == nil {
+		a.mayPass, err = mayPassAt(ctx, a.game, a.rules, a.start)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -125,8 +130,11 @@ func (b Board) newAnalysis(names []string) (*Analysis, error) {
 		return nil, err
 	}
 	b = b.Merged()
+	if len(b) > 1 && hasOwnPass(rules) {
+		return nil, errors.New("the rule own cannot take a board of several games, since may_pass speaks of the boards of one")
+	}
 	for _, part := range b {
-		if err := cmp.Or(checkNoStates(part.Game), checkHeaps(part.Game, len(part.Heaps))); err != nil {
+		if err := cmp.Or(checkNoStates(part.Game), checkHeaps(part.Game, len(part.Heaps)), checkOwnPass(part.Game, rules)); err != nil {
 			return nil, err
 		}
 		if err := CheckSum(part.Game, "a board of several games"); err != nil && len(b) > 1 {
@@ -162,7 +170,7 @@ func (a *Analysis) visit(m *meter, mostRows int) (solution, error) {
 	if a.game == Nim() {
 		return nimBelow(m, a.start, a.rules)
 	}
-	return walkBelow(m, a.game, a.start, steps(a.rules), mostRows)
+	return walkBelow(m, a.game, a.start, a.rules, mostRows)
 }
 
 // Board returns the board, with one part for each game.
@@ -183,7 +191,7 @@ func (a *Analysis) turn(pass bool, to Position, rule string) Turn {
 
 // passes returns the pass if it is legal, and otherwise nothing.
 func (a *Analysis) passes(rule Rule) []Turn {
-	if !rule.PassLegal.Allows(a.known.hasMove(a.start), len(a.start) > 0) {
+	if !rule.PassLegal.allowsIn(situation{a.known.hasMove(a.start), len(a.start) > 0, a.mayPass}) {
 		return nil
 	}
 	return []Turn{a.turn(true, a.start, rule.AfterPass)}

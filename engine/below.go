@@ -69,8 +69,8 @@ const stackDepth = 10_000
 
 // walkBelow solves a position of any game by recursion, as the definition reads.
 // It gives up once its table has that many rows.
-func walkBelow(m *meter, game Game, start Position, steps []step, mostRows int) (*valueTable, error) {
-	w := walker{meter: m, game: game, steps: steps, mostRows: mostRows, table: newValueTable(len(steps))}
+func walkBelow(m *meter, game Game, start Position, rules []Rule, mostRows int) (*valueTable, error) {
+	w := walker{meter: m, game: game, rules: rules, steps: steps(rules), mostRows: mostRows, table: newValueTable(len(rules))}
 	w.table.listOptions(game, start)
 	w.solve(start, 0)
 	return w.table, w.err
@@ -93,6 +93,7 @@ func (p Problem) walkHeaps(ctx context.Context) (values []int, err error) {
 type walker struct {
 	*meter
 	game     Game
+	rules    []Rule
 	steps    []step
 	mostRows int
 	table    *valueTable
@@ -123,11 +124,15 @@ func (w *walker) solve(p Position, depth int) int {
 		row := w.solve(next, depth+1)
 		w.options = append(w.options, row)
 	})
+	at := situation{hasMove: len(w.options) > own, nonempty: len(p) > 0}
+	if w.err == nil {
+		at.mayPass, w.err = mayPassAt(w.ctx, w.game, w.rules, p)
+	}
 	if w.err != nil {
 		return 0
 	}
 	w.values = slices.Grow(w.values[:0], len(w.steps))[:len(w.steps)]
-	w.seen.mexOfRows(w.values, w.steps, w.table.values, w.options[own:], len(p) > 0)
+	w.seen.mexOfRows(w.values, w.steps, w.table.values, w.options[own:], at)
 	w.options, w.err = w.options[:own], w.tick()
 	if len(w.table.rows) >= w.mostRows {
 		w.err = tooLargef("more than %s positions lie below it, which is all that the limit and the memory allow",

@@ -86,10 +86,7 @@ func (d *defined) askAhead(ctx context.Context, boards iter.Seq[Position]) error
 	if d.Moves == nil || !hasRoom {
 		return nil
 	}
-	var all []Position
-	for board := range boards {
-		all = append(all, slices.Clone(board))
-	}
+	all := cloneAll(boards)
 	return work.Each(ctx, len(all), runtime.GOMAXPROCS(0), func(int) {}, func(_ context.Context, i int) (err error) {
 		defer catch(&err)
 		d.movesOf(all[i], true)
@@ -126,10 +123,19 @@ func walkFrom(m *meter, game Game, start Position, rules []Rule, bytes float64) 
 	} else if err != nil {
 		return nil, err
 	}
+	var mayPass []bool
+	if hasOwnPass(rules) {
+		mayPass, err = graph.Truths(m.ctx, game.definition().MayPass)
+	}
+	if err != nil {
+		return nil, &DefinitionError{err}
+	}
 	byPlace := make([]reach.Rule, len(rules))
 	for _, step := range steps(rules) {
-		byPlace[step.self] = reach.Rule{AfterMove: step.afterMove, AfterPass: step.afterPass,
-			MayPass: func(point int32, hasMove bool) bool { return step.legal.Allows(hasMove, len(graph.At(point)) > 0) }}
+		byPlace[step.self] = reach.Rule{AfterMove: step.afterMove, AfterPass: step.afterPass, Misere: step.misere,
+			MayPass: func(point int32, hasMove bool) bool {
+				return step.legal.allowsIn(situation{hasMove, len(graph.At(point)) > 0, mayPass != nil && mayPass[point]})
+			}}
 	}
 	values, err := graph.Solve(m.ctx, byPlace, nil)
 	return walked{graph, values}, err

@@ -39,6 +39,10 @@ type Definition struct {
 	// Legal, unless it is nil, says which of some states are positions.
 	Legal func(states [][]int) ([]bool, error)
 
+	// MayPass, unless it is nil, says at which of some positions the pass of the rule own is legal. Each is
+	// a state, or else the heaps of a board, which may be empty. No other rule asks it.
+	MayPass func(positions [][]int) ([]bool, error)
+
 	Source string // the text of its script, if it has one, for a file to carry
 	Origin string // where the function stands, such as mine.star:3, for errors
 }

@@ -16,7 +16,7 @@ func (b Board) AnalyseBy(ctx context.Context, route string, names []string) (a *
 	case route == "sheets":
 		a.known = bySheets(ctx, a.start, a.rules, solveSteps, nil)
 	case route == "walk":
-		a.known, err = walkBelow(m, a.game, a.start, steps(a.rules), walkPositionLimit)
+		a.known, err = walkBelow(m, a.game, a.start, a.rules, walkPositionLimit)
 	case a.game == Nim():
 		a.known, err = nimBelow(m, a.start, a.rules)
 	}

@@ -36,6 +36,9 @@ func (r Rule) Laws() RuleLaws {
 	if known, err := ParseRule(r.Name); err != nil || known != r || !r.HasValues {
 		return RuleLaws{}
 	}
+	if r.PassLegal == WhereMayPass { // Each proof needs to know where the pass is legal.
+		return RuleLaws{}
+	}
 	passes, last, shared := r.sharedPasses()
 	switch {
 	case shared && passes%2 == 0: // Shared passes cancel in pairs.
@@ -98,6 +101,9 @@ func (r Rule) mostAdded() (added int, bounded bool) {
 // FewestCounters returns a number of counters below which no board of the game
 // has that value under the rule. It is 0 where no law gives more.
 func FewestCounters(game Game, rule Rule, value int) int {
+	if rule.Misere || rule.PassLegal == WhereMayPass { // These have no law.
+		return 0
+	}
 	laws, fewest := game.laws(), 0
 	if laws.FewMoves && rule.PassLegal == Never { // A mex is at most the number of options.
 		fewest = value

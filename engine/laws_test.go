@@ -30,7 +30,7 @@ func (lawless) laws() Laws { return Laws{} }
 // Solve uses no law of a rule, so its rows can test them all.
 func TestLawsHoldUnderEveryRule(t *testing.T) {
 	var names []string
-	for _, rule := range catalogue() {
+	for _, rule := range rulesOfEveryGame() {
 		names = append(names, rule.Name)
 	}
 	rules, _ := Rules(names...)

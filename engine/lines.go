@@ -42,7 +42,8 @@ func newLineSets(steps []step, lines, words int) *lineSets {
 // solve finds the values of the next position on those lines, and adds them as [ruleLines.add] does.
 func (l *lineSets) solve(lines []int, scratch int, nonempty bool) {
 	for _, step := range l.steps {
-		l.values[step.self] = l.seen[step.afterMove].mex(lines, step.passValue(l.values, nonempty, nonempty))
+		beside := step.besideMoves(l.values, situation{hasMove: nonempty, nonempty: nonempty})
+		l.values[step.self] = l.seen[step.afterMove].mex(lines, beside)
 	}
 	for rule, value := range l.values {
 		l.seen[rule].add(lines, scratch, value)
@@ -111,7 +112,7 @@ func (s *solver) lines() error {
 	for p := range s.tight.All() {
 		lines = x.lines(lines[:0], p, s.tight.Heaps)
 		sets.solve(lines, 0, len(p) > 0)
-		if err := s.yield(Row{p, p.xor(), sets.values}); err != nil {
+		if err := s.yield(Row{Position: p, NimSum: p.xor(), Values: sets.values}); err != nil {
 			return err
 		}
 		if err := s.tick(); err != nil {

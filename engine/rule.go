@@ -16,11 +16,19 @@ const (
 	Always        Legality = "always"
 	WhileMove     Legality = "while_move"     // an ordinary move exists
 	WhileNonempty Legality = "while_nonempty" // a counter is left
+	WhereMayPass  Legality = "may_pass"       // the MayPass of the game's [Definition] says so
 )
 
-// Allows reports whether the pass is legal on such a board.
+// Allows reports whether the pass is legal on every such board. So it is false for [WhereMayPass].
 func (l Legality) Allows(hasMove, nonempty bool) bool {
 	return l == Always || (l == WhileMove && hasMove) || (l == WhileNonempty && nonempty)
+}
+
+// A situation is all that a rule can ask of a board.
+type situation struct{ hasMove, nonempty, mayPass bool }
+
+func (l Legality) allowsIn(s situation) bool {
+	return l.Allows(s.hasMove, s.nonempty) || l == WhereMayPass && s.mayPass
 }
 
 // A Rule is a state of the pass. The solvers read nothing but these fields.
@@ -29,10 +37,11 @@ type Rule struct {
 	AfterMove string // the rule in force after an ordinary move
 	AfterPass string // the rule in force after a pass; empty if it is never legal
 	PassLegal Legality
-	// HasValues is false where the players' moves differ. The mex is then no
-	// Grundy value, but it is still 0 exactly at the losses.
+	// HasValues is false where the players' moves differ, and in misère play. The mex
+	// is then no Grundy value, but it is still 0 exactly at the losses.
 	HasValues   bool
 	Description string
+	Misere      bool // a player with no turn has won
 }
 
 // Plain names the rule without a pass, where every spent pass ends.
@@ -44,7 +53,8 @@ const mostPasses = 8
 var catalogue = sync.OnceValue(listRules)
 
 func listRules() []Rule {
-	rules := []Rule{{Plain, Plain, "", Never, true, "No pass, or every pass is spent."}}
+	const normal, misere = false, true
+	rules := []Rule{{Plain, Plain, "", Never, true, "No pass, or every pass is spent.", normal}}
 	for _, family := range []struct {
 		name  string
 		legal Legality
@@ -55,12 +65,12 @@ func listRules() []Rule {
 		{"nonempty", WhileNonempty, "legal while any counter is left"},
 	} {
 		name := family.name
-		rules = append(rules, Rule{name, name, Plain, family.legal, true, "One shared pass, " + family.when + "."})
+		rules = append(rules, Rule{name, name, Plain, family.legal, true, "One shared pass, " + family.when + ".", normal})
 		for n := 2; n <= mostPasses; n++ {
 			fewer := name
 			name = fmt.Sprintf("%s_%d", family.name, n)
 			rules = append(rules, Rule{name, name, fewer, family.legal, true,
-				fmt.Sprintf("%d shared passes, %s.", n, family.when)})
+				fmt.Sprintf("%d shared passes, %s.", n, family.when), normal})
 		}
 	}
 
@@ -69,9 +79,9 @@ func listRules() []Rule {
 	noRepeat := func(name, passes, resume string) {
 		wait := name + "_passed"
 		rules = append(rules,
-			Rule{name, name, wait, Always, true, passes + " shared passes, never straight after a pass."},
+			Rule{name, name, wait, Always, true, passes + " shared passes, never straight after a pass.", normal},
 			Rule{wait, resume, "", Never, true,
-				"Helper of " + name + ": a pass was just made, so an ordinary move must follow."})
+				"Helper of " + name + ": a pass was just made, so an ordinary move must follow.", normal})
 	}
 	noRepeat("no_repeat", "Unlimited", "no_repeat")
 	for n, fewer := 2, "permissive"; n <= mostPasses; n++ {
@@ -83,15 +93,24 @@ func listRules() []Rule {
 	// These are told from the side of the player to move, so each turn swaps who
 	// holds what.
 	const both, mover, opponent = "per_player", "per_player_mover", "per_player_opponent"
+	rules = append(rules,
+		Rule{both, both, mover, WhileMove, false, "Each player holds one restrictive pass.", normal},
+		Rule{mover, opponent, Plain, WhileMove, false, "Helper of per_player: only the player to move holds a pass.", normal},
+		Rule{opponent, mover, "", Never, false, "Helper of per_player: only the other player holds a pass.", normal})
+
 	return append(rules,
-		Rule{both, both, mover, WhileMove, false, "Each player holds one restrictive pass."},
-		Rule{mover, opponent, Plain, WhileMove, false, "Helper of per_player: only the player to move holds a pass."},
-		Rule{opponent, mover, "", Never, false, "Helper of per_player: only the other player holds a pass."})
+		Rule{"own", "own", Plain, WhereMayPass, true, "One shared pass, legal exactly where the script's may_pass is true.", normal},
+		Rule{"misere", "misere", "", Never, false, "No pass, and a player with no turn wins.", misere},
+		Rule{"misere_restrictive", "misere_restrictive", "misere", WhileMove, false,
+			"One shared pass, legal only while an ordinary move exists. A player with no turn wins.", misere})
 }
 
-// ParseRule finds a rule by its name, in any letter case and with - for _.
+// asTyped undoes the other ways to type a name. The accent may be a letter of its own, or follow one.
+var asTyped = strings.NewReplacer("-", "_", "è", "e", "e\u0300", "e")
+
+// ParseRule finds a rule by its name, in any letter case, with - for _ and with è for e.
 func ParseRule(text string) (Rule, error) {
-	name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(text)), "-", "_")
+	name := asTyped.Replace(strings.ToLower(strings.TrimSpace(text)))
 	var known []string
 	for _, rule := range catalogue() {
 		if rule.Name == name {
@@ -127,6 +146,7 @@ func Rules(names ...string) ([]Rule, error) {
 type step struct {
 	self, afterMove, afterPass int
 	legal                      Legality
+	misere                     bool
 }
 
 // steps orders the rules so that each follows the rule that its pass leads to:
@@ -141,7 +161,7 @@ func steps(rules []Rule) []step {
 		if i < 0 || slices.ContainsFunc(order, func(s step) bool { return s.self == i }) {
 			return
 		}
-		s := step{i, place(rules[i].AfterMove), place(rules[i].AfterPass), rules[i].PassLegal}
+		s := step{i, place(rules[i].AfterMove), place(rules[i].AfterPass), rules[i].PassLegal, rules[i].Misere}
 		add(s.afterPass)
 		order = append(order, s)
 	}
@@ -151,10 +171,14 @@ func steps(rules []Rule) []step {
 	return order
 }
 
-// passValue returns the value of the pass as an option, or -1 if it is illegal.
-func (s step) passValue(values []int, hasMove, nonempty bool) int {
-	if !s.legal.Allows(hasMove, nonempty) {
-		return -1
+// besideMoves returns the one value that the mex must also avoid, or −1 if there is none. That is the value of the
+// pass, where it is legal. In misère play a player with no turn wins, which is as if one turn left a loss.
+func (s step) besideMoves(values []int, at situation) int {
+	switch {
+	case s.legal.allowsIn(at):
+		return values[s.afterPass]
+	case s.misere && !at.hasMove:
+		return 0
 	}
-	return values[s.afterPass]
+	return -1
 }

@@ -158,7 +158,7 @@ func (v *sieve) list() error {
 			p := dropZeros(slots)
 			values[0] = p.xor()
 			values[len(values)-1] = next()
-			if err := v.yield(Row{p, p.xor(), values}); err != nil {
+			if err := v.yield(Row{Position: p, NimSum: p.xor(), Values: values}); err != nil {
 				return err
 			}
 			if err := v.tick(); err != nil {

@@ -12,6 +12,7 @@ type Row struct {
 	Position Position
 	NimSum   int   // the XOR of the heaps' own Grundy values; where a board is no sum, its plain value
 	Values   []int // one for each of Rules(problem.Rules...), in that order
+	MayPass  bool  // the pass of the rule own is legal; false unless the problem has that rule
 }
 
 // Progress is told now and then how far a phase of long work has come.
@@ -46,6 +47,7 @@ type solver struct {
 	Problem
 	meter
 	tight Bounds
+	rules []Rule
 	steps []step
 	yield func(Row) error
 }
@@ -71,7 +73,7 @@ func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) 
 		return nil, err
 	}
 	m := meter{ctx: ctx, progress: progress, phase: "solving", total: int64(estimate.Positions)}
-	return &solver{p, m, p.Bounds.Tight(), steps(rules), yield}, nil
+	return &solver{p, m, p.Bounds.Tight(), rules, steps(rules), yield}, nil
 }
 
 // tick counts one unit of work, and reports whether to stop.

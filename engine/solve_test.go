@@ -47,8 +47,12 @@ func rowsBy(t *testing.T, p Problem, method func(*solver) error) (rows []string)
 	return rows
 }
 
+func rulesOfEveryGame() []Rule {
+	return slices.DeleteFunc(slices.Clone(catalogue()), func(r Rule) bool { return r.PassLegal == WhereMayPass })
+}
+
 func TestLinesAgreeWithWalk(t *testing.T) {
-	r, rules := rand.New(rand.NewPCG(1, 2)), catalogue()
+	r, rules := rand.New(rand.NewPCG(1, 2)), rulesOfEveryGame()
 	for range 100 {
 		p := Problem{Game: Nim(), Bounds: randomBounds(r)}
 		for range 1 + r.IntN(2) {

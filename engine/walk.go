@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // walk solves any game as the definition reads: the value of a position is the
 // mex of its options' values. It is the reference for the two Nim solvers.
@@ -15,7 +18,7 @@ func (s *solver) walk() error {
 	}
 	x, width := newIndex(s.tight), len(s.steps)
 	table := make([]int32, len(x)*width)
-	values := make([]int, width)
+	values, mayPass := make([]int, width), make(map[int]bool) // The latter has the boards of the counters in hand.
 	var options []int
 	var seen valueSet
 
@@ -25,10 +28,10 @@ func (s *solver) walk() error {
 			s.Game.checkWithin(s.Bounds, p, next)
 			options = append(options, x.of(next))
 		})
-		seen.mexOfRows(values, s.steps, table, options, len(p) > 0)
-		row := table[x.of(p)*width:]
+		at := x.of(p)
+		seen.mexOfRows(values, s.steps, table, options, situation{len(options) > 0, len(p) > 0, mayPass[at]})
 		for i, value := range values {
-			row[i] = int32(value)
+			table[at*width+i] = int32(value)
 		}
 		err = s.tick()
 		return err == nil
@@ -45,7 +48,7 @@ func (s *solver) walk() error {
 			}
 		}
 		if !s.Partial || values[width-1] <= s.MaxValue {
-			err = s.yield(Row{p, nimSum, values})
+			err = s.yield(Row{p, nimSum, values, mayPass[x.of(p)]})
 		}
 		return err == nil
 	}
@@ -55,19 +58,40 @@ func (s *solver) walk() error {
 	board := make(Position, s.tight.Heaps)
 	for counters := 0; counters <= s.tight.MaxCounters && err == nil; counters++ {
 		most := min(s.tight.Heaps, counters)
-		err = s.Game.askAhead(s.ctx, func(yield func(Position) bool) {
+		boards := func(yield func(Position) bool) {
 			for heaps := most; heaps >= 0 && s.tight.deal(board[:heaps], 0, 1, counters, yield); {
 				heaps--
 			}
-		})
-		for heaps := most; heaps >= 0 && err == nil; heaps-- {
-			s.tight.deal(board[:heaps], 0, 1, counters, solve)
+		}
+		err = s.Game.askAhead(s.ctx, boards)
+		if err == nil && hasOwnPass(s.rules) {
+			mayPass, err = s.mayPassByIndex(x, boards)
+		}
+		if err == nil {
+			boards(solve)
 		}
 		for heaps := 0; heaps <= most && err == nil; heaps++ {
 			s.tight.deal(board[:heaps], 0, 1, counters, emit)
 		}
 	}
 	return err
+}
+
+// mayPassByIndex asks the game about all the boards at once, which is far quicker than one by one.
+func (s *solver) mayPassByIndex(x index, boards iter.Seq[Position]) (map[int]bool, error) {
+	all, byIndex := cloneAll(boards), make(map[int]bool)
+	answers, err := askMayPass(s.ctx, s.Game, all)
+	for i, allowed := range answers {
+		byIndex[x.of(all[i])] = allowed
+	}
+	return byIndex, err
+}
+
+func cloneAll(boards iter.Seq[Position]) (all []Position) {
+	for board := range boards {
+		all = append(all, slices.Clone(board))
+	}
+	return all
 }
 
 // A valueSet collects the values of one position's options.
@@ -91,13 +115,13 @@ func (s *valueSet) takeMex() int {
 }
 
 // mexOfRows finds the values of a position whose moves lead to those rows of a table.
-func (s *valueSet) mexOfRows(values []int, steps []step, table []int32, options []int, nonempty bool) {
+func (s *valueSet) mexOfRows(values []int, steps []step, table []int32, options []int, at situation) {
 	for _, step := range steps {
 		for _, option := range options {
 			s.add(int(table[option*len(steps)+step.afterMove]))
 		}
-		if pass := step.passValue(values, len(options) > 0, nonempty); pass >= 0 {
-			s.add(pass)
+		if beside := step.besideMoves(values, at); beside >= 0 {
+			s.add(beside)
 		}
 		values[step.self] = s.takeMex()
 	}

@@ -112,8 +112,8 @@ func (a atlas) standings(ctx context.Context, f *schema.File, n need) ([]Standin
 	if rule == engine.Plain && n.Declared("rules") == "plain too" {
 		rule = "" // The chart of any rule has the plain values.
 	}
-	if rule != "" && a.Budget.Check(rule) != nil {
-		return nil, &UnchartedError{Reason: "an atlas can have the rules restrictive and nonempty, but not " + rule}
+	if err := a.Budget.Check(rule); rule != "" && err != nil {
+		return nil, &UnchartedError{Reason: err.Error()}
 	}
 	all, err := a.read(ctx, f, game)
 	if err != nil {

@@ -91,7 +91,7 @@ func (n need) needsRows() bool {
 
 func (d dataset) check(ctx context.Context, p *Prepared) error {
 	n, m := p.need, d.Meta
-	if err := cmp.Or(n.checkImpartial(), n.checkStates(m.Spec)); err != nil {
+	if err := cmp.Or(n.checkValues(), n.checkStates(m.Spec)); err != nil {
 		return err
 	}
 	if n.needs("sums") && !m.IsSum() {
@@ -107,12 +107,16 @@ func (d dataset) check(ctx context.Context, p *Prepared) error {
 	return &UnanswerableError{reason, build, wider}
 }
 
-// checkImpartial refuses to give values under a rule that has none in any file.
-func (n need) checkImpartial() error {
+// checkValues refuses to give values under a rule that has none in any file.
+func (n need) checkValues() error {
 	for _, name := range n.rules {
 		if rule, err := engine.ParseRule(name); err == nil && n.needs("values") && !rule.HasValues {
-			const text = "%s needs values, and %s has only outcomes: the players' moves differ, so it is not impartial"
-			return hint.With(fmt.Errorf(text, n.Name, name), hint.Unreachable("no file has values under that rule"),
+			cause := "the players' moves differ, so it is not impartial"
+			if rule.Misere {
+				cause = "Grundy values are for normal play"
+			}
+			return hint.With(fmt.Errorf("%s needs values, and %s has only outcomes: %s", n.Name, name, cause),
+				hint.Unreachable("no file has values under that rule"),
 				hint.Advice("another rule, or a query on outcomes: losses, winning-moves or differences"))
 		}
 	}

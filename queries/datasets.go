@@ -2,6 +2,7 @@ package queries
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"nimpass/engine"
@@ -16,7 +17,7 @@ func (q Query) Datasets(base schema.Spec, args map[string]string) ([]schema.Spec
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(n.checkImpartial(), n.checkStates(base)); err != nil {
+	if err := cmp.Or(n.checkValues(), n.checkStates(base)); err != nil {
 		return nil, err
 	}
 	return n.datasets(base), nil
@@ -86,8 +87,10 @@ func (n need) capped(whole schema.Spec) schema.Spec {
 	s := whole
 	s.Partial, s.MaxValue = true, n.value
 	trial := engine.Problem{Game: engine.Nim(), Rules: s.Rules, Bounds: engine.Bounds{MaxCounters: 1}, Partial: true}
+	refusal := trial.Check()
+	canCap := refusal == nil || errors.Is(refusal, engine.ErrNoMayPass) // Nim only stands in for the game.
 	// A query that takes no rule and no value, such as known-results, says more of a whole file.
-	if len(n.rules) == 0 || n.needsRows() || n.missingFromPartial(s) != "" || trial.Check() != nil {
+	if len(n.rules) == 0 || n.needsRows() || n.missingFromPartial(s) != "" || !canCap {
 		return whole
 	}
 	return s

@@ -2,6 +2,7 @@
 --
 -- Smallest first. The value of the position is the mex of to_value: the least
 -- number that is missing there. Each to_outcome is for the player who moves next.
+-- A player with no turn has lost, or under a misere rule has won.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state
 -- option rule (rule): the pass rule

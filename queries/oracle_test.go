@@ -220,7 +220,7 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 				} else if o.Value(a, rule) != "" {
 					check(call+with, want)
 				} else {
-					refused(t, d, call+with, "not impartial")
+					refused(t, d, call+with, "has only outcomes")
 				}
 			}
 		}

@@ -36,8 +36,10 @@ func (q Query) Sheet(args map[string]string) (engine.Position, error) {
 }
 
 func (n need) sheet() (engine.Position, error) {
-	if rule := n.args["rule"]; rule != "restrictive" && rule != "nonempty" && (rule != engine.Plain || n.Declared("rules") != "plain too") {
-		return nil, hint.Lackingf("sheets have the rule restrictive, which in Nim is also nonempty, but not %s", rule)
+	if rule := n.args["rule"]; rule != engine.Plain || n.Declared("rules") != "plain too" {
+		if err := (schema.Sheets{}).CheckRule(rule); err != nil {
+			return nil, hint.Blame(hint.Lacking, err)
+		}
 	}
 	if n.Declared("gives") == "missing heap" && len(n.boards) > 0 { // That is the value of the board with one more heap.
 		if n.value >= 1e18 {
@@ -74,7 +76,7 @@ func (s *sheets) check(ctx context.Context, p *Prepared) error {
 func (s *sheets) decides(ctx context.Context, f *schema.File, game, rule, position string) bool {
 	board := parseBoard(position)
 	stored, _ := s.has(ctx, f, board[:max(0, len(board)-2)]) // The question that follows tells of a failure.
-	return stored && game == "nim" && slices.Contains([]string{engine.Plain, "restrictive", "nonempty"}, rule)
+	return stored && game == "nim" && (rule == engine.Plain || s.CheckRule(rule) == nil)
 }
 
 // has reports whether the file has the sheet of a fixed board.

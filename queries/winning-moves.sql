@@ -2,7 +2,8 @@
 --
 -- They leave the opponent a loss, and are listed smallest first. A partial file
 -- of Nim answers for any board within its bounds, stored or not. Bare SQL also
--- gives no rows for a board that is outside the file, where nimpass refuses.
+-- gives no rows for a board that is outside the file, where nimpass refuses, and
+-- for a player with no turn, who under a misere rule has won.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state
 -- option rule (rule): the pass rule
@@ -81,6 +82,6 @@ SELECT kind, to_heaps, to_rule, heaps FROM (
   -- The pass leaves plain Nim, which is lost at nim-sum 0. No id is larger than this one.
   SELECT 'pass', heaps, 'plain', heaps, 9223372036854775807
   FROM covered
-  WHERE nim_sum = 0 AND (pass_legal = 'always' OR pass_legal <> 'never' AND counters > 0)
+  WHERE nim_sum = 0 AND (pass_legal = 'always' OR pass_legal IN ('while_move', 'while_nonempty') AND counters > 0)
 )
 ORDER BY to_id;

@@ -23,6 +23,7 @@ const (
 // formats has a blank description for each format, from 1.
 var formats = []Description{
 	Meta{}, Atlas{}, Sheets{}, Meta{Scripts: []Script{{}}}, Atlas{Scripts: []Script{{}}}, Meta{Scripts: []Script{{}}},
+	Meta{Columns: []Rule{{Name: "misere"}}},
 }
 
 // Kinds returns a blank description of each kind of file.

@@ -35,11 +35,27 @@ type Meta struct {
 	Scripts      []Script // that of the game, if it has one
 	// IDsCounted is set where states are too large for an id to be a sum of weights, and so are numbered in turn.
 	IDsCounted bool
+	// PassesWithoutMove counts the positions within the bounds at which the rule own allows a pass, and no move is left.
+	PassesWithoutMove int64
 }
 
-// Format returns the lowest that can hold the dataset: [Version], [ScriptedVersion] or [StatesVersion].
+// MoreRulesVersion is the format of a dataset that has the rule own, or one of misère play.
+const MoreRulesVersion = 7
+
+// HasMayPass reports whether positions has the column may_pass, as it does with the rule own.
+func (m Meta) HasMayPass() bool {
+	return slices.ContainsFunc(m.Columns, func(r Rule) bool { return r.PassLegal == string(engine.WhereMayPass) })
+}
+
+// Format returns the lowest that can hold the dataset: [Version], [ScriptedVersion], [StatesVersion] or [MoreRulesVersion].
 func (m Meta) Format() int {
+	isMisere := func(r Rule) bool {
+		known, _ := engine.ParseRule(r.Name) // A rule that is unknown is not.
+		return known.Misere
+	}
 	switch {
+	case m.HasMayPass() || slices.ContainsFunc(m.Columns, isMisere):
+		return MoreRulesVersion
 	case m.Coordinates != nil:
 		return StatesVersion
 	case m.Scripts != nil:
@@ -94,6 +110,9 @@ func (m Meta) Entries() map[string]string {
 	if m.Coordinates != nil {
 		m.addSeeds(entries)
 	}
+	if m.HasMayPass() {
+		entries["passes_without_move"] = strconv.FormatInt(m.PassesWithoutMove, 10)
+	}
 	if m.MovesDerived {
 		entries["moves_as"] = "view"
 	}
@@ -108,7 +127,8 @@ func (m Meta) Details() iter.Seq2[string, string] {
 	entries := m.Entries()
 	entries["stored_rules"], entries["bounds"] = strings.Join(m.RuleNames(), ","), m.Bounds()
 	return details(m, entries,
-		"game defines coordinates rules stored_rules bounds heaps max_heap max_counters box starts max_value positions moves moves_as")
+		`game defines coordinates rules stored_rules bounds heaps max_heap max_counters box starts max_value
+		positions passes_without_move moves moves_as`)
 }
 
 // mostRules stops a damaged file from asking for a huge schema.
@@ -130,7 +150,7 @@ func (blank Meta) read(ctx context.Context, c *connection, stored catalogue, ent
 		return nil, err
 	}
 	var scripts []Script
-	if blank.Scripts != nil {
+	if blank.Scripts != nil || blank.Format() == MoreRulesVersion && entries["defines"] != "" {
 		scripts, err = readScripts(ctx, c, stored, []string{entries["game"]})
 	}
 	if err != nil {
@@ -150,6 +170,9 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 	m.Digest, m.ToolVersion = r.provenance()
 	m.Positions, m.Moves = r.number("positions"), r.number("moves")
 	r.bounds(&m.Spec)
+	if m.HasMayPass() {
+		m.PassesWithoutMove = r.number("passes_without_move")
+	}
 	if len(scripts) > 0 && scripts[0].Defines == "options" {
 		m.readSeeds(&r)
 	}

@@ -71,6 +71,15 @@ func (s Sheets) Command() string {
 	return command
 }
 
+// CheckRule says why no sheets can have the rule, or returns nil.
+func (Sheets) CheckRule(rule string) error {
+	if rule == "restrictive" || rule == "nonempty" {
+		return nil
+	}
+	const text = "sheets have the rule restrictive, which in Nim is also nonempty, but not %s: their proof is for normal play with that pass"
+	return fmt.Errorf(text, rule)
+}
+
 // Entries returns the rows of the dataset table.
 func (s Sheets) Entries() map[string]string {
 	entries := map[string]string{

@@ -138,9 +138,21 @@ func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint
 	case q.Limit > 0 && !shown.whole: // The front end has read only a page.
 		first = append(first, hint.Notef("Cut by %s %d, if there are more rows than that.", f.label("limit"), q.Limit))
 	case shown.rows == 0 && empty != "":
-		first = append(first, hint.Note{Text: empty})
+		first = append(first, f.noRow(ctx, q, empty))
 	}
 	return slices.Concat(first, notes, q.notes), nil
+}
+
+// noRow says what it means that the answer has no row. A query's header speaks of normal play.
+func (f *File) noRow(ctx context.Context, q *Question, inHeader string) hint.Note {
+	s := f.subjectOf(ctx, q)
+	if q.listsTurns() && s.Rule.Misere {
+		v, _ := f.view(ctx, s, q.values["heaps"])
+		if ended, _ := v.Ended(); ended {
+			return endOfPlay(s.Rule)
+		}
+	}
+	return hint.Note{Text: inHeader}
 }
 
 // Bound returns the values that the question's SQL is given on this file, by parameter.

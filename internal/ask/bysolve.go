@@ -68,7 +68,8 @@ func (r request) bySolvingAState(rules []string) []hint.Hint {
 	if definition.Legal != nil {
 		legal, _ = definition.Legal([][]int{state})
 	}
-	if !slices.Contains(legal, true) || states.Volume(state) > reach.PointLimit {
+	problem := engine.Problem{Game: r.game, Rules: rules, Starts: [][]int{state}}
+	if problem.Check() != nil || !slices.Contains(legal, true) || states.Volume(state) > reach.PointLimit {
 		return nil
 	}
 	command := solveCommand(r.game, asTyped(reach.Spell(state)), rules)

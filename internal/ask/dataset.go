@@ -53,7 +53,16 @@ func (d dataset) Findings(context.Context) (string, []hint.Note) {
 	if m.MovesDerived {
 		text += " (as a view)"
 	}
-	return text, nil
+	return text + PassesWithoutMove(m), nil
+}
+
+// PassesWithoutMove goes on from a count of positions, if may_pass allows a pass where no move is left. Most papers
+// forbid that, and it changes the game.
+func PassesWithoutMove(m schema.Meta) string {
+	if m.PassesWithoutMove == 0 {
+		return ""
+	}
+	return ", " + words.Count(m.PassesWithoutMove, "position") + " where may_pass allows a pass with no move left"
 }
 
 func (d dataset) Verified(context.Context) string {

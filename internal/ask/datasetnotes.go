@@ -53,7 +53,7 @@ func (d dataset) companiesTried(q *Question, rule engine.Rule, rows int) hint.No
 	room.Heaps -= max(len(a), len(b))
 	room.MaxCounters -= max(a.Counters(), b.Counters())
 	companies := 1.0 // The empty board always fits.
-	e, err := engine.Problem{Game: engine.Nim(), Rules: d.about.Rules, Bounds: room}.Estimate()
+	e, err := engine.Problem{Game: engine.Nim(), Rules: []string{engine.Plain}, Bounds: room}.Estimate()
 	if err == nil && min(room.Heaps, room.MaxCounters) > 0 {
 		companies = e.Positions
 	}

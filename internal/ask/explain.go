@@ -23,7 +23,7 @@ func (f *File) Explain(err error) hint.Note {
 	if e, ok := errors.AsType[*engine.UnknownError](err); ok {
 		known := strings.Join(e.Known, ", ")
 		if e.Kind == "rule" {
-			known = "plain, permissive, restrictive, nonempty, no_repeat or per_player; " +
+			known = "plain, permissive, restrictive, nonempty, no_repeat, per_player, own, misere or misere_restrictive; " +
 				"for N passes, from 2 to 8, permissive_N, restrictive_N, nonempty_N or no_repeat_N"
 		}
 		return hint.Note{Text: note.Text + hint.Nearest(e.Name, e.Known), Hints: []hint.Hint{{Advice: known}}}
@@ -36,6 +36,10 @@ func (f *File) Explain(err error) hint.Note {
 	}
 	if errors.Is(err, engine.ErrNoSum) {
 		note.Hints = []hint.Hint{hint.Advice("a game that defines leaves(heap), or nimpass build or solve with this game alone")}
+	}
+	if errors.Is(err, engine.ErrNoMayPass) {
+		note.Hints = []hint.Hint{hint.Advice("a script of your own with def may_pass, which takes what options takes, or else the board; " +
+			"nimpass games NAME prints one to start from")}
 	}
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch e.Code() & 0xff {

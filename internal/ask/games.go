@@ -88,9 +88,9 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 	if s.Defines == "options" {
 		d.Coordinates = about.Coordinates
 	}
-	game, err = script.Outline(d, s.Defines)
+	game, err = script.Outline(d, s.Defines, about.HasMayPass() || script.SetsMayPass(s.Source))
 	if err != nil {
-		game, _ = script.Outline(engine.Definition{Name: "unknown"}, "leaves") // The question that follows is refused.
+		game, _ = script.Outline(engine.Definition{Name: "unknown"}, "leaves", false) // The question that follows is refused.
 	}
 	return game, false
 }
@@ -113,6 +113,17 @@ func OrderNotes(game engine.Game, typed string) []hint.Note {
 	}
 	const text = "Note: heaps have no order, so %s is read as %s. Where the order matters, define options in the script."
 	return []hint.Note{hint.Notef(text, strings.TrimSpace(typed), board)}
+}
+
+// MayPassNotes says how to ask for a script's own pass, if it has one that none of the rules reads.
+func MayPassNotes(rules []string, games ...engine.Game) (notes []hint.Note) {
+	for _, game := range games {
+		if d, _ := engine.DefinitionOf(game); d.MayPass != nil && !slices.Contains(rules, "own") {
+			const text = "Note: %s defines may_pass, which only the rule own reads. build, export and solve take that as --rules own."
+			notes = append(notes, hint.Notef(text, game))
+		}
+	}
+	return notes
 }
 
 // readFirst suggests commands that run a script from the file, after the one that prints it.

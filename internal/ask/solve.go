@@ -22,18 +22,24 @@ func Solve(ctx context.Context, start Start, names []string, progress engine.Pro
 	}
 	var rows [][]output.Cell
 	var notes []hint.Note
+	var wonAlready []string
 	for _, rule := range withPlain(names) {
 		var winning output.Cell
 		if turn, found := s.winningTurn(rule); found && turn.Pass {
 			winning = output.Text("pass")
 		} else if found {
 			winning = output.Text(turn.To)
+		} else if s.Value(rule) != 0 && rule.Misere {
+			wonAlready = append(wonAlready, rule.Name)
 		}
 		rows = append(rows, append(Worth{rule, s.Value(rule)}.Cells(), winning))
 		if s.Value(rule) == engine.UnknownWin {
 			notes = []hint.Note{hint.Notef("A value is blank because %s.\n"+
 				"The outcome and the winning turn are exact: they need only the board without its largest heap.", s.Lack())}
 		}
+	}
+	if wonAlready != nil {
+		notes = append(notes, hint.Notef("Under %s there is no legal turn, so the player to move has won.", words.List(wonAlready, "and")))
 	}
 	return output.List([]string{"rule", "value", "outcome", "winning_turn"}, rows), notes, nil
 }
@@ -98,7 +104,7 @@ func SolveTarget(ctx context.Context, board engine.Board, names []string, target
 	}
 	var notes []hint.Note
 	if lawless != nil {
-		notes = append(notes, hint.Notef("There is no row for %s, where a value is not one more heap.",
+		notes = append(notes, hint.Notef("There is no row for %s, where no law makes a value one more heap.",
 			words.List(lawless, "or")))
 	}
 	return output.List([]string{"rule", "heap", "heaps"}, rows), notes, nil
@@ -121,8 +127,10 @@ func SolveTurns(ctx context.Context, start Start, names []string, progress engin
 	}
 	from := output.Text(start.String())
 	var rows [][]output.Cell
+	var rules []engine.Rule
 	for _, name := range names {
 		rule, _ := engine.ParseRule(name)
+		rules = append(rules, rule)
 		turns, err := s.turns(rule)
 		if err != nil {
 			return output.Rows{}, nil, err
@@ -132,7 +140,7 @@ func SolveTurns(ctx context.Context, start Start, names []string, progress engin
 		}
 	}
 	if rows == nil {
-		return output.List(columns, nil), []hint.Note{hint.Notef("No legal turn: the player to move has lost.")}, nil
+		return output.List(columns, nil), []hint.Note{endOfPlay(rules...)}, nil
 	}
 	return output.List(columns, rows).Long(), nil, nil
 }

@@ -15,6 +15,7 @@ import (
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/states"
+	"nimpass/internal/words"
 	"nimpass/queries"
 )
 
@@ -26,6 +27,12 @@ type Subject struct {
 
 // Values returns the subject as the parameters of a question.
 func (s Subject) Values() Values { return Values{"game": s.Game, "rule": s.Rule.Name} }
+
+// subjectOf returns the game and the rule of a question, or else those that the file takes by default.
+func (f *File) subjectOf(ctx context.Context, q *Question) Subject {
+	rule, _ := engine.ParseRule(cmp.Or(q.values["rule"], f.DefaultRule(ctx))) // The question has been checked.
+	return Subject{cmp.Or(q.values["game"], cmp.Or(f.backend(ctx).Games(ctx)...)), rule}
+}
 
 // Decides reports whether the file can tell who wins a position. It is cheap enough to ask about each cell of a page.
 func (f *File) Decides(ctx context.Context, s Subject, stored string) bool {
@@ -101,6 +108,23 @@ func (v *View) Under(rule engine.Rule) (Worth, bool) {
 func (v *View) Ended() (ended, moverWins bool) {
 	own, _ := v.Under(v.Rule)
 	return v.HasTurns && len(v.Turns) == 0, own.Mex != 0
+}
+
+// endOfPlay says who has won, where the player to move has no turn under any of the rules.
+func endOfPlay(rules ...engine.Rule) hint.Note {
+	var misere []string
+	for _, rule := range rules {
+		if rule.Misere {
+			misere = append(misere, rule.Name)
+		}
+	}
+	switch len(misere) {
+	case 0:
+		return hint.Notef("No legal turn: the player to move has lost.")
+	case len(rules):
+		return hint.Notef("No legal turn: the player to move has won.")
+	}
+	return hint.Notef("No legal turn: the player to move has won under %s, and has otherwise lost.", words.List(misere, "and"))
 }
 
 // learn adds a worth, unless the view has one under that rule.
@@ -226,11 +250,10 @@ func (q *Question) listsTurns() bool {
 
 // fromView answers a question about one position that the file's SQL has refused, if the view has all that is asked.
 func (f *File) fromView(ctx context.Context, q *Question, refusal error) (output.Rows, []hint.Note, error) {
-	gives, s := q.Declared("gives"), Subject{Game: cmp.Or(q.values["game"], cmp.Or(f.backend(ctx).Games(ctx)...))}
+	gives, s := q.Declared("gives"), f.subjectOf(ctx, q)
 	if !q.listsTurns() && (gives != "value" || q.values["rule"] == "") { // With no rule, the question asks for all.
 		return output.Rows{}, nil, refusal
 	}
-	s.Rule, _ = engine.ParseRule(cmp.Or(q.values["rule"], f.DefaultRule(ctx)))
 	v, _ := f.view(ctx, s, q.values["heaps"])
 	var rows [][]output.Cell
 	columns, at := turnColumns, output.Text(v.At)

@@ -79,6 +79,7 @@ func (c *atlasCommand) run(ctx context.Context, s *session, typed line) (err err
 	if err != nil {
 		return err
 	}
+	s.tell(ask.MayPassNotes(c.rules, c.spec.Defined...)...)
 	for _, game := range c.spec.Defined {
 		c.spec.Games = append(c.spec.Games, game.String())
 	}

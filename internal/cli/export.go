@@ -67,7 +67,7 @@ func (c *exportCommand) run(ctx context.Context, s *session, typed line) error {
 	case err != nil || c.write.quiet:
 		return err
 	}
-	return s.wrote("Wrote", c.out, meta.Summary(), words.Count(meta.Positions, "position"), start)
+	return s.wrote("Wrote", c.out, meta.Summary(), words.Count(meta.Positions, "position")+ask.PassesWithoutMove(meta), start)
 }
 
 // job exports from the solver if any of its flags was typed, and otherwise from the dataset.

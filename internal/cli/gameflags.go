@@ -24,8 +24,9 @@ const aboutGames = `Games: nim, half, subtract:2,12,14, octal:0.77, kayles, daws
        or your own FILE.star (see nimpass games)
 `
 
-const aboutRules = `Rules: plain, permissive, restrictive, nonempty, no_repeat, per_player,
-       and permissive_N, restrictive_N, nonempty_N, no_repeat_N for N passes (2 to 8)
+const aboutRules = `Rules: plain, permissive, restrictive, nonempty, no_repeat, per_player, misere, misere_restrictive,
+       own for a script's may_pass, and permissive_N, restrictive_N, nonempty_N, no_repeat_N
+       for N passes (2 to 8)
 `
 
 func rulesFlag(flags *pflag.FlagSet, into *[]string, defaults string) {
@@ -96,6 +97,7 @@ func (p *problemFlags) load(ctx context.Context, s *session, typed line) error {
 		return err
 	}
 	p.Game = games[0]
+	s.tell(ask.MayPassNotes(p.Rules, p.Game)...)
 	coordinates := states.Coordinates(p.Game)
 	if coordinates == nil && (typed.has("box") || p.starts != nil) {
 		return hint.Usagef("--box and --start are for a game of states, and %s is a game of heaps", p.Game)

@@ -16,6 +16,7 @@ import (
 
 type sheetsCommand struct {
 	budget engine.SheetBudget
+	rules  []string
 	write  writeFlags
 }
 
@@ -37,10 +38,16 @@ func (c *sheetsCommand) declare(flags *pflag.FlagSet) {
 	boundFlags(flags, &c.budget.Bounds, schema.DefaultSheets().Bounds)
 	flags.Func("effort", "allow each sheet `E` times the usual work, which gives it a few million values",
 		atLeastOne(&c.budget.Effort))
+	rulesFlag(flags, &c.rules, "restrictive")
 	c.write.declare(flags)
 }
 
 func (c *sheetsCommand) run(ctx context.Context, s *session, typed line) error {
+	for _, rule := range c.rules {
+		if err := (schema.Sheets{}).CheckRule(rule); err != nil {
+			return hint.With(hint.Usage(err), hint.Advice("nimpass build or nimpass solve, which take every rule"))
+		}
+	}
 	if b, usual := &c.budget.Bounds, schema.DefaultSheets().Bounds; b.MaxCounters == 0 {
 		b.Heaps, b.MaxHeap = cmp.Or(b.Heaps, usual.Heaps), cmp.Or(b.MaxHeap, usual.MaxHeap)
 	}

@@ -93,7 +93,7 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 	if err != nil {
 		return err
 	}
-	s.tell(ask.OrderNotes(games[0], text)...)
+	s.tell(append(ask.OrderNotes(games[0], text), ask.MayPassNotes(c.rules, games...)...)...)
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
 	rows, notes, err := c.solve(ctx, start, bar.update)

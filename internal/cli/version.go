@@ -22,6 +22,7 @@ func (versionCommand) run(_ context.Context, s *session, _ line) error {
 	for _, about := range schema.Kinds() {
 		formats = append(formats, fmt.Sprintf("%d for %s", about.Format(), about.Kind().Many))
 	}
-	return s.print(fmt.Sprintf("nimpass %s (file format %s; %d and %d with scripts; %d for states)\n",
-		build.Version, strings.Join(formats, ", "), schema.ScriptedVersion, schema.ScriptedAtlasVersion, schema.StatesVersion))
+	return s.print(fmt.Sprintf("nimpass %s (file format %s; %d and %d with scripts; %d for states; %d with own or misere)\n",
+		build.Version, strings.Join(formats, ", "), schema.ScriptedVersion, schema.ScriptedAtlasVersion,
+		schema.StatesVersion, schema.MoreRulesVersion))
 }

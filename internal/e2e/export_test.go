@@ -19,7 +19,8 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 	for flags, rowGroups := range map[string]string{
 		"--max-heap 120": "2", "--game kayles --max-counters 14 --rules per_player,no_repeat_2": "1", "--max-heap 200 --max-value 1": "1",
 		"--game chocolate --box 3,9,20": "1", "--game queen --max-heap 30 --max-value 0": "1",
-		"--heaps 1 --max-heap 4095": "1", "--heaps 1 --max-heap 262143 --rules plain": "1", // a whole batch, and a whole row group
+		"--game mine.star --rules own,misere_restrictive": "1",
+		"--heaps 1 --max-heap 4095":                       "1", "--heaps 1 --max-heap 262143 --rules plain": "1", // a whole batch, and a whole row group
 	} {
 		t.Run(flags, func(t *testing.T) {
 			if strings.Contains(flags, "120") || strings.Contains(flags, "262143") {
@@ -27,6 +28,7 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 			}
 			t.Parallel()
 			dir := t.TempDir()
+			sh(t, dir, `printf '%s\n' 'def leaves(heap): return range(heap)' 'def may_pass(board): return len(board) != 1' > mine.star`)
 			sh(t, dir, "nimpass build "+flags+" && nimpass export --out read.parquet && GOMAXPROCS=1 nimpass export --out solved.parquet "+flags)
 			if !bytes.Equal(kit.Read(t, filepath.Join(dir, "read.parquet")), kit.Read(t, filepath.Join(dir, "solved.parquet"))) {
 				t.Error("the solver and the dataset give different files")
@@ -35,7 +37,7 @@ func TestDuckDBReadsTheRowsOfTheDataset(t *testing.T) {
 			kit.Equal(t, "rows", lines(duckdb+`"FROM 'solved.parquet'"`), lines(`nimpass sql -f csv 'SELECT * FROM positions ORDER BY id' 2>/dev/null`))
 			kit.Equal(t, "row groups", lines(duckdb + `"SELECT num_row_groups FROM parquet_file_metadata('solved.parquet')"`)[1:2], []string{rowGroups})
 			kit.Equal(t, "metadata", lines(duckdb+`"SELECT decode(key) AS key, decode(value) AS value FROM parquet_kv_metadata('solved.parquet') WHERE key <> 'script'" | sort`),
-				lines(`nimpass info -f csv | grep -v '^moves\|^format' | sort`))
+				lines(`nimpass info -f csv | grep -v '^moves\|^format' | sed 's/ --from [^"]*//' | sort`))
 		})
 	}
 }

@@ -110,23 +110,31 @@ func (s *source) isLoss() string {
 
 func (s *source) holds(counters int) bool { return s.MaxCounters == 0 || counters <= s.MaxCounters }
 
+// withoutPass names the rule of the second panel. A misère pass is compared with misère play, and all else with plain.
+func (s *source) withoutPass() string {
+	if rule, _ := engine.ParseRule(s.rule); rule.Misere && rule.AfterPass != "" {
+		return rule.AfterPass
+	}
+	return engine.Plain
+}
+
 // withPlain adds a panel like the first for the game without a pass, and fills it
 // from the heaps' own values, because a partial file does not hold the plain
 // losses. The function gets those values, and returns another that says what to
 // show, or blank, for the counters and the nim-sum of two heaps and the fixed ones.
 //
-// Where a board is no sum, fill draws the panel from the rows instead, if the file has them.
+// Where a board is no sum, or play is misère, fill draws the panel from the rows instead, if the file has them.
 func (s *source) withPlain(f *Figure, fixed engine.Position, side int, fill func(*source, *grid) error,
 	shown func(own []int) func(counters, nimSum int) int) error {
 	if s.rule == engine.Plain || !s.IsSum() && s.Partial {
 		return nil
 	}
-	g := newGrid(engine.Plain, f.panels[0].x.Range, f.panels[0].y.Range, side, least)
+	beside := *s
+	beside.rule = s.withoutPass()
+	g := newGrid(beside.rule, f.panels[0].x.Range, f.panels[0].y.Range, side, least)
 	f.panels = append(f.panels, g)
-	if !s.IsSum() {
-		plain := *s
-		plain.rule = engine.Plain
-		return fill(&plain, g)
+	if !s.IsSum() || beside.rule != engine.Plain {
+		return fill(&beside, g)
 	}
 	var own []int
 	if err := s.each(`SELECT plain FROM heap_values ORDER BY size`, func(row []int) { own = append(own, row[0]) }); err != nil {

@@ -113,7 +113,7 @@ func (f *Figure) drawPanel(page draw.Canvas, area vg.Rectangle, c cells) vg.Rect
 	p.X.Label.Text, p.Y.Label.Text = f.x, f.y
 	p.Draw(canvas)
 	data, title := p.DataCanvas(canvas).Rectangle, c.name
-	if title == engine.Plain {
+	if title == engine.Plain || title == "misere" {
 		title += " (no pass)"
 	}
 	if c.period.Length > 0 {

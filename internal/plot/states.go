@@ -61,7 +61,7 @@ func (s *source) plane() (plane, error) {
 	return p, nil
 }
 
-// overPlane fills a figure with a panel for the rule, and one for plain if the file has it. The function gives the
+// overPlane fills a figure with a panel for the rule, and one without its pass if the file has it. The function gives the
 // SQL of what a cell shows under a source's rule, which is NULL for a blank.
 func (s *source) overPlane(f *Figure, side int, shown func(*source) string) (*Figure, error) {
 	p, err := s.plane()
@@ -80,7 +80,7 @@ func (s *source) overPlane(f *Figure, side int, shown func(*source) string) (*Fi
 	x, y, err := s.ranges(largest[0], largest[1])
 	rules := []string{s.rule}
 	if s.rule != engine.Plain && !s.Partial {
-		rules = append(rules, engine.Plain)
+		rules = append(rules, s.withoutPass())
 	}
 	for i := 0; i < len(rules) && err == nil; i++ {
 		under, g := *s, newGrid(rules[i], x, y, side, least)

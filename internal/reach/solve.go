@@ -14,7 +14,7 @@ import (
 type Rule struct {
 	AfterMove, AfterPass int
 	MayPass              func(point int32, hasMove bool) bool
-	Stuck                int // what a position with no turn is worth: 0, unless the player to move has then won
+	Misere               bool // a player with no turn has won
 }
 
 // Values has the mex of each point under each rule.
@@ -179,14 +179,12 @@ func (s *solver) evaluate(point int32) {
 				}
 			}
 		}
-		mex, passes := rule.Stuck, rule.MayPass(point, hasMove)
-		if passes {
+		if rule.MayPass(point, hasMove) {
 			take(s.Values.At(point, rule.AfterPass))
+		} else if rule.Misere && !hasMove {
+			take(0) // To have won is as if one turn left a loss.
 		}
-		if hasMove || passes {
-			mex = s.mex(rule.AfterMove)
-		}
-		s.cells[int(point)*len(s.rules)+i] = int32(mex)
+		s.cells[int(point)*len(s.rules)+i] = int32(s.mex(rule.AfterMove))
 		if low <= high {
 			clear(s.taken.words[low>>6 : high>>6+1])
 			s.taken.full = 0

@@ -21,7 +21,7 @@ type Option = struct {
 // A Game is asked about many positions at once, from several goroutines, and about each of them once.
 type Game[O ~Option] struct {
 	Options func(positions [][]int) ([][]O, error)
-	Legal   func(states [][]int) ([]bool, error) // nil if all are
+	Legal   Question // nil if all are
 	// Coordinates is the length of a state. It is 0 for boards, whose options are taken on trust.
 	Coordinates int
 }
@@ -53,6 +53,8 @@ type Mistake struct{ Text string }
 func (m *Mistake) Error() string { return m.Text }
 
 func mistakef(format string, args ...any) error { return &Mistake{fmt.Sprintf(format, args...)} }
+
+var errAnswers = mistakef("it does not give one answer for each position that it is asked about")
 
 // A TooLargeError says which limit a walk has passed, and how far it had come.
 type TooLargeError struct {
@@ -183,7 +185,7 @@ func (g Game[O]) ask(points [][]int) chan answer[O] {
 			a.options, a.err = g.Options(positions)
 		}
 		if a.err == nil && (len(a.legal) != len(points) || len(a.options) != len(positions)) {
-			a.err = mistakef("it does not give one answer for each state that it is asked about")
+			a.err = errAnswers
 		}
 	}()
 	return done

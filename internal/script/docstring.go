@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
@@ -15,6 +16,12 @@ func Paragraphs(source string) []string {
 		return nil
 	}
 	return docstring(file)
+}
+
+// SetsMayPass reports whether a script has a global may_pass. It too reads the script, and does not run it.
+func SetsMayPass(source string) bool {
+	file, _, err := starlark.SourceProgramOptions(dialect, "", source, builtins.Has)
+	return err == nil && lineOf(file, "may_pass") > 0
 }
 
 var blankLine = regexp.MustCompile(`\n\s*\n`)

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -63,6 +62,9 @@ func (i *interpreter) load() message {
 	if err != nil {
 		return message{Failure: &failure{Text: err.Error(),
 			Advice: "nimpass games grundy, wythoff or queen, for an example of each kind"}}
+	}
+	if i.function("may_pass") != nil {
+		s.Others = append(s.Others, "may_pass")
 	}
 	read := append([]string{s.Function}, s.Others...)
 	if s.Coordinates == nil {
@@ -129,12 +131,13 @@ func (i *interpreter) origin(function string) string {
 func (i *interpreter) answer(r request) (m message) {
 	function := i.function(r.Function)
 	for n, argument := range r.Arguments {
-		i.current.Store(&request{r.Function, r.Arguments[n : n+1]})
+		call := r.only(n)
+		i.current.Store(&call)
 		values := make(starlark.Tuple, len(argument))
 		for place, number := range argument {
 			values[place] = starlark.MakeInt(number)
 		}
-		if r.Function == "moves" {
+		if r.OfBoards {
 			values = starlark.Tuple{starlark.NewList(values)}
 		}
 		i.thread.Steps = 0
@@ -142,30 +145,18 @@ func (i *interpreter) answer(r request) (m message) {
 		if err != nil {
 			return message{Failure: i.explain(err)}
 		}
-		if r.Function == "legal" {
+		if r.Function == "legal" || r.Function == "may_pass" {
 			m.Answers, err = appendTruth(m.Answers, result)
 		} else {
 			m.Answers, err = appendMoves(m.Answers, result, r.Function == "options")
 		}
 		if err != nil {
-			text := fmt.Sprintf("%s: %s %s", i.origin(r.Function), call(r.Function, argument), err)
+			text := fmt.Sprintf("%s: %s %s", i.origin(r.Function), call, err)
 			return message{Failure: &failure{Text: text, Advice: Mend.Advice}}
 		}
-		i.noteSlip(r.Function, argument, result)
+		i.noteSlip(call, result)
 	}
 	return m
-}
-
-// call writes a call as a script would.
-func call(function string, argument []int) string {
-	texts := make([]string, len(argument))
-	for i, number := range argument {
-		texts[i] = strconv.Itoa(number)
-	}
-	if function == "moves" {
-		return function + "([" + strings.Join(texts, ", ") + "])"
-	}
-	return function + "(" + strings.Join(texts, ", ") + ")"
 }
 
 // place names the last line of the script that is on a stack, and the call under way.
@@ -180,7 +171,7 @@ func (i *interpreter) place(stack starlark.CallStack) string {
 		}
 	}
 	if current.Function != "" {
-		place += ": in " + call(current.Function, current.Arguments[0])
+		place += ": in " + current.String()
 	}
 	return place
 }

@@ -38,7 +38,7 @@ func loadShipped(ctx context.Context, name, source string) (engine.Game, error) 
 func (p *pool) definition(name string, s shape) engine.Definition {
 	d := engine.Definition{Name: name, Description: s.Description, Heaps: s.Heaps, Source: p.Source, Origin: s.Origin}
 	boards := func(argument []int) (boards []engine.Position, err error) {
-		answer, err := p.ask(s.Function, [][]int{argument})
+		answer, err := p.ask(request{s.Function, [][]int{argument}, s.Function == "moves"})
 		if err != nil {
 			return nil, err
 		}
@@ -56,14 +56,12 @@ func (p *pool) definition(name string, s shape) engine.Definition {
 	default:
 		d.Options, d.Coordinates = p.options, s.Coordinates
 	}
-	if slices.Contains(s.Others, "legal") {
-		d.Legal = func(states [][]int) ([]bool, error) { return p.truths("legal", states) }
-	}
+	d.Legal, d.MayPass = p.question(s, "legal"), p.question(s, "may_pass")
 	return d
 }
 
 func (p *pool) options(states [][]int) ([][]engine.Option, error) {
-	answer, err := p.ask("options", states)
+	answer, err := p.ask(request{Function: "options", Arguments: states})
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +80,17 @@ func (p *pool) options(states [][]int) ([][]engine.Option, error) {
 	return all, nil
 }
 
-func (p *pool) truths(function string, arguments [][]int) ([]bool, error) {
-	answer, err := p.ask(function, arguments)
-	truths := make([]bool, len(answer))
-	for i, n := range answer {
-		truths[i] = n == 1
+// question returns the optional function of that name, or nil if the script has none.
+func (p *pool) question(s shape, function string) func([][]int) ([]bool, error) {
+	if !slices.Contains(s.Others, function) {
+		return nil
 	}
-	return truths, err
+	return func(positions [][]int) ([]bool, error) {
+		answer, err := p.ask(request{function, positions, s.Coordinates == nil})
+		truths := make([]bool, len(answer))
+		for i, n := range answer {
+			truths[i] = n == 1
+		}
+		return truths, err
+	}
 }

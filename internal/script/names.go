@@ -111,7 +111,10 @@ func Known(ctx context.Context, typed string) (engine.Game, error) {
 
 // Outline returns a game that has the name and the shape of a script, and no move.
 // It serves to speak of the game, and to count its positions, where the script may not be run.
-func Outline(d engine.Definition, defines string) (engine.Game, error) {
+func Outline(d engine.Definition, defines string, hasMayPass bool) (engine.Game, error) {
+	if hasMayPass {
+		d.MayPass = func(positions [][]int) ([]bool, error) { return make([]bool, len(positions)), nil }
+	}
 	switch defines {
 	case "moves":
 		d.Moves = func(engine.Position) ([]engine.Position, error) { return nil, nil }

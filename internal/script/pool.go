@@ -130,17 +130,17 @@ func (p *pool) start(how func() (*connection, error), first bool) (*connection, 
 	return c, m.Shape, nil
 }
 
-// ask calls a function with each list of numbers, in one worker.
-func (p *pool) ask(function string, arguments [][]int) (numbers, error) {
-	answers, crash, err := p.try(request{function, arguments})
+// ask makes the calls of a request, in one worker.
+func (p *pool) ask(r request) (numbers, error) {
+	answers, crash, err := p.try(r)
 	switch {
 	case crash == "":
 		return answers, err
-	case len(arguments) == 1 || p.ctx.Err() != nil:
-		return nil, p.refusal(crashed(p.origin+": in "+call(function, arguments[0]), crash))
+	case len(r.Arguments) == 1 || p.ctx.Err() != nil:
+		return nil, p.refusal(crashed(p.origin+": in "+r.String(), crash))
 	}
-	for i := range arguments { // A crash does not tell which call it was in, so each is tried alone.
-		answer, err := p.ask(function, arguments[i:i+1])
+	for n := range r.Arguments { // A crash does not tell which call it was in, so each is tried alone.
+		answer, err := p.ask(r.only(n))
 		if err != nil {
 			return nil, err
 		}

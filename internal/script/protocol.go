@@ -2,8 +2,10 @@ package script
 
 import (
 	"errors"
+	"strings"
 
 	"nimpass/internal/hint"
+	"nimpass/internal/reach"
 )
 
 // A script can exhaust the memory or the stack, which ends a Go program at once, and one of its built-in calls can
@@ -28,6 +30,19 @@ type shape struct {
 type request struct {
 	Function  string
 	Arguments [][]int
+	OfBoards  bool // The function takes each list whole, and not number by number.
+}
+
+// only returns the request for one of its calls.
+func (r request) only(n int) request { return request{r.Function, r.Arguments[n : n+1], r.OfBoards} }
+
+// String writes the first call as a script would.
+func (r request) String() string {
+	numbers := strings.Trim(reach.Spell(r.Arguments[0]), "()")
+	if r.OfBoards {
+		numbers = "[" + numbers + "]"
+	}
+	return r.Function + "(" + numbers + ")"
 }
 
 // A message comes from a worker. Any number of lines and notes come before the one that ends a job.

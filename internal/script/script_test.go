@@ -88,7 +88,7 @@ func TestSolveAgreesWithBruteForce(t *testing.T) {
 				want = append(want, kit.Row(to.Position, o.Mex(to.Position, to.Rule)))
 			}
 			kit.Equal(t, p+" under "+name, got, want)
-			if _, wins := a.WinningTurn(rule); wins != (o.Outcome(p, name) == "win") {
+			if _, wins := a.WinningTurn(rule); wins != (o.Outcome(p, name) == "win" && len(turns) > 0) {
 				t.Errorf("%s under %s: a winning turn: %v", p, name, wins)
 			}
 		}

@@ -59,11 +59,19 @@ func isGlobal(name *syntax.Ident) bool {
 
 // aboutUnread is the note on such a name.
 func aboutUnread(name string) string {
-	return "neither the script nor nimpass reads " + name + ", so it changes nothing."
+	text := "neither the script nor nimpass reads " + name + ", so it changes nothing."
+	switch name := strings.ToLower(name); {
+	case strings.Contains(name, "pass"):
+		return text + " For a pass of the game's own, define the function may_pass, and ask for --rules own."
+	case strings.Contains(name, "misere"), strings.Contains(name, "misère"):
+		return text + " For misère play, ask for --rules misere or misere_restrictive."
+	}
+	return text
 }
 
 // noteSlip looks at the answer of a call, which has been accepted.
-func (i *interpreter) noteSlip(function string, argument []int, answer starlark.Value) {
+func (i *interpreter) noteSlip(call request, answer starlark.Value) {
+	function := call.Function
 	if function != "moves" && function != "leaves" || i.noted[function] {
 		return
 	}
@@ -74,12 +82,12 @@ func (i *interpreter) noteSlip(function string, argument []int, answer starlark.
 		_, bareNumbers = listed.Index(n).(starlark.Int)
 	}
 	switch {
-	case function == "moves" && len(argument) > 1 && bareNumbers:
+	case function == "moves" && len(call.Arguments[0]) > 1 && bareNumbers:
 		i.note(function, "%s: %s lists bare numbers, so each move leaves a single heap. "+
 			"To add a whole board to a list, write out.append(board), and not out += board.",
-			i.origin(function), call(function, argument))
+			i.origin(function), call)
 	case function == "leaves" && isTuple && bareNumbers && listed.Len() == 2:
 		i.note(function, "%s: %s returns the tuple %s, which is two moves. For one move that splits the heap, return [%[3]s].",
-			i.origin(function), call(function, argument), answer)
+			i.origin(function), call, answer)
 	}
 }

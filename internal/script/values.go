@@ -18,7 +18,7 @@ const (
 // slideMark stands in place of a list's length, before the most and the step of a slide.
 const slideMark = -1
 
-// appendTruth reads the answer of legal, as 0 or 1. Its error goes on from the words "legal(5)".
+// appendTruth reads the answer of legal or may_pass, as 0 or 1. Its error goes on from the words "legal(5)".
 func appendTruth(all numbers, answer starlark.Value) (numbers, error) {
 	if answer == starlark.None { // That is what a function gives if its return was forgotten.
 		return nil, errors.New("returns None, and not True or False")

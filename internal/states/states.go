@@ -63,7 +63,9 @@ type Solution struct {
 	*reach.Graph
 	Rules  []engine.Rule // as [engine.Rules] lists them
 	Values reach.Values
-	passes []reach.Rule
+	// MayPass says by point where the pass of the rule own is legal. It is nil without that rule.
+	MayPass []bool
+	passes  []reach.Rule
 }
 
 // A TooLargeError says that play goes beyond a limit. It wraps [engine.ErrTooLarge].
@@ -99,6 +101,9 @@ func Solve(ctx context.Context, p engine.Problem, bytes float64, progress engine
 	}
 	var err error
 	s.Graph, err = reach.Walk(ctx, reach.Game[engine.Option]{Options: d.Options, Legal: d.Legal, Coordinates: len(d.Coordinates)}, job)
+	if err == nil && slices.ContainsFunc(s.Rules, func(r engine.Rule) bool { return r.PassLegal == engine.WhereMayPass }) {
+		s.MayPass, err = s.Truths(ctx, d.MayPass)
+	}
 	if err == nil {
 		s.passes = s.rulesOfTheWalk()
 		s.Values, err = s.Solve(ctx, s.passes, tell("solving"))
@@ -127,8 +132,10 @@ func (s *Solution) Place(name string) int {
 
 func (s *Solution) rulesOfTheWalk() (rules []reach.Rule) {
 	for _, r := range s.Rules {
-		rules = append(rules, reach.Rule{AfterMove: s.Place(r.AfterMove), AfterPass: s.Place(r.AfterPass),
-			MayPass: func(point int32, hasMove bool) bool { return r.PassLegal.Allows(hasMove, Counters(s.At(point)) > 0) }})
+		rules = append(rules, reach.Rule{AfterMove: s.Place(r.AfterMove), AfterPass: s.Place(r.AfterPass), Misere: r.Misere,
+			MayPass: func(point int32, hasMove bool) bool {
+				return r.PassLegal.Allows(hasMove, Counters(s.At(point)) > 0) || r.PassLegal == engine.WhereMayPass && s.MayPass[point]
+			}})
 	}
 	return rules
 }

@@ -25,6 +25,7 @@ type Oracle struct {
 	// A script's moves are in a table: from single heaps, or else from whole boards.
 	table       map[string][]string
 	wholeBoards bool
+	MayPass     func(position string) bool // as the script has it
 
 	moves   map[string][]string
 	values  map[[2]string]int
@@ -46,7 +47,7 @@ func RandomOracle(t testing.TB, r *rand.Rand) *Oracle {
 		game += fmt.Sprintf("%d.%d%d%d", o.code[0], o.code[1], o.code[2], o.code[3])
 	}
 	rules := strings.Fields(`plain permissive restrictive restrictive nonempty permissive_2 restrictive_2 restrictive_3
-		nonempty_2 nonempty_8 no_repeat no_repeat_2 no_repeat_3 per_player`)
+		nonempty_2 nonempty_8 no_repeat no_repeat_2 no_repeat_3 per_player misere misere_restrictive`)
 	r.Shuffle(len(rules), func(i, j int) { rules[i], rules[j] = rules[j], rules[i] })
 	o.Problem = Problem(t, game, strings.Join(rules[:1+r.IntN(3)], ","), 0, r.IntN(12), 1+r.IntN(12))
 	if b := &o.Problem.Bounds; !o.Problem.Game.Splits() && r.IntN(4) > 0 {
@@ -212,6 +213,10 @@ func (o *Oracle) Options(position, rule string) (options []Option) {
 		if justPassed && passes > 1 {
 			afterMove = fewer
 		}
+	case "own":
+		legal = o.MayPass(position)
+	case "misere_restrictive":
+		afterPass, legal = "misere", hasMove
 	case "per_player":
 		afterPass, legal = "per_player_mover", hasMove
 	case "per_player_mover":
@@ -229,7 +234,7 @@ func (o *Oracle) Options(position, rule string) (options []Option) {
 	return options
 }
 
-// Mex is the least number that no option is worth.
+// Mex is the least number that no option is worth. In misère play it is 1 where there is no option.
 func (o *Oracle) Mex(position, rule string) int {
 	key := [2]string{position, rule}
 	if _, ok := o.values[key]; !ok {
@@ -237,6 +242,7 @@ func (o *Oracle) Mex(position, rule string) int {
 		for _, option := range o.Options(position, rule) {
 			seen[o.Mex(option.Position, option.Rule)] = true
 		}
+		seen[0] = seen[0] || len(seen) == 0 && strings.HasPrefix(rule, "misere")
 		for seen[mex] {
 			mex++
 		}
@@ -247,17 +253,18 @@ func (o *Oracle) Mex(position, rule string) int {
 
 // Value is Mex as text, and blank for a rule without values.
 func (o *Oracle) Value(position, rule string) string {
-	if strings.HasPrefix(rule, "per_player") {
+	if strings.HasPrefix(rule, "per_player") || strings.HasPrefix(rule, "misere") {
 		return ""
 	}
 	return strconv.Itoa(o.Mex(position, rule))
 }
 
-// Outcome is found by play, with no mex: a win has a turn that leaves a loss.
+// Outcome is found by play, with no mex: a win has a turn that leaves a loss, or in misère play has no turn.
 func (o *Oracle) Outcome(position, rule string) string {
 	key := [2]string{position, rule}
 	if _, ok := o.winning[key]; !ok {
-		o.winning[key] = slices.ContainsFunc(o.Options(position, rule), func(option Option) bool {
+		options := o.Options(position, rule)
+		o.winning[key] = options == nil && strings.HasPrefix(rule, "misere") || slices.ContainsFunc(options, func(option Option) bool {
 			return o.Outcome(option.Position, option.Rule) == "loss"
 		})
 	}
@@ -282,4 +289,12 @@ func Row(cells ...any) string {
 		fields[i] = fmt.Sprint(cell)
 	}
 	return strings.Join(fields, "|")
+}
+
+// allowPass gives the oracle its script's may_pass, and half the time asks for the rule that reads it.
+func (o *Oracle) allowPass(r *rand.Rand, mayPass func(position string) bool) {
+	o.MayPass = mayPass
+	if r.IntN(2) == 0 {
+		o.Problem.Rules = append(o.Problem.Rules, "own")
+	}
 }

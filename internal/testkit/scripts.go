@@ -47,6 +47,10 @@ func RandomScript(t testing.TB, r *rand.Rand, sums bool) *Oracle {
 	if sums {
 		function = "def leaves(heap):\n    return TABLE.get(str(heap), [])\n"
 	}
+	passing := slices.DeleteFunc(slices.Clone(o.Positions), func(string) bool { return r.IntN(2) == 0 })
+	function += fmt.Sprintf("def may_pass(board):\n    return ('+'.join([str(heap) for heap in board]) or '0') in %q.split()\n",
+		strings.Join(passing, " "))
+	o.allowPass(r, func(position string) bool { return slices.Contains(passing, position) })
 	o.Problem.Game = Script(t, "TABLE = {\n"+entries+"}\n"+function)
 	return o
 }

@@ -137,6 +137,9 @@ func RandomStates(t testing.TB, r *rand.Rand) (o *Oracle, listed engine.Game) {
 
 	parameters := strings.Join(names, ", ")
 	opening := fmt.Sprintf("def legal(%s):\n    return %s\n", parameters, legal.written(names, unit))
+	passing := randomCondition(r, len(names))
+	opening += fmt.Sprintf("def may_pass(%s):\n    return %s\n", parameters, passing.written(names, unit))
+	o.allowPass(r, func(position string) bool { return passing.holds(State(position), unit) })
 	source := opening + "def options(" + parameters + "):\n    out = []\n"
 	for _, s := range slides {
 		most := strings.Replace(strconv.Itoa(s.most), "-1", "None", 1)

@@ -70,6 +70,8 @@ func (r request) drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
 	case pass >= 0 || !v.HasTurns || b.Token.Why != "": // Without the turns, it is not known whether the pass is legal.
 	case v.Rule.PassLegal == engine.WhileMove:
 		b.Token.Why = "not legal when no move is left"
+	case v.Rule.PassLegal == engine.WhereMayPass:
+		b.Token.Why = "not legal here, by the script’s may_pass"
 	default:
 		b.Token.Why = "not legal when no counter is left"
 	}
@@ -82,7 +84,7 @@ func passToken(rule engine.Rule, playing bool) (t token) {
 		next, _ := engine.ParseRule(name)
 		return next
 	}
-	if !rule.HasValues { // Each player holds their own.
+	if !rule.HasValues && !rule.Misere { // Each player holds their own.
 		mover, other := "the mover’s", "the opponent’s"
 		if playing {
 			mover, other = "yours", "the file’s"

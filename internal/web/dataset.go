@@ -104,6 +104,9 @@ func (r request) losses(m schema.Meta) (v verdict, finding string, err error) {
 	name := r.subject.Rule.Name
 	v = verdict{Rule: name, Answer: "It has no values", All: link{"All losses", r.subject.link("/query/losses")}}
 	v.Reason = "The players have different moves, so there are only wins and losses. These are the smallest losses."
+	if r.subject.Rule.Misere {
+		v.Reason = "A player with no turn wins, and Grundy values are for normal play. These are the smallest losses."
+	}
 	finding = fmt.Sprintf("Under %s, a position is a win or a loss, and has no value.", name)
 	if m.Partial {
 		v.Answer, v.Reason = "This file cannot tell", "It is partial, and lacks the positions that are worth more. These are its smallest losses."

@@ -23,6 +23,7 @@ type homePage struct {
 	Scripts                  []schema.Script
 	Coordinates              string // their names, in a file of states
 	Rules                    []engine.Rule
+	HasMisere                bool
 }
 
 // A box is a small form with one thing to type.
@@ -66,7 +67,7 @@ func (r request) home() (page, error) {
 	}
 	for _, name := range r.backend.Rules() {
 		if rule, err := engine.ParseRule(name); err == nil {
-			v.Rules = append(v.Rules, rule)
+			v.Rules, v.HasMisere = append(v.Rules, rule), v.HasMisere || rule.Misere
 		}
 	}
 	switch about := r.about.(type) {

@@ -150,3 +150,24 @@ func TestSheetsAndScriptsHaveTheirPages(t *testing.T) {
 		t.Error("the script's text became markup")
 	}
 }
+
+func TestInMiserePlayThePlayerWithNoTurnWins(t *testing.T) {
+	s := siteOf(t, kit.Problem(t, "nim", "misere_restrictive", 3, 4, 0))
+	home := s.expect("/", http.StatusOK, "except under a misère rule")
+	lacks(t, home, "different moves")
+	inOrder(t, s.expect("/position/0", http.StatusOK, ""), "The player to move wins: there is no legal turn.", "1 pass", "shared")
+	s.expect("/query/winning-moves?heaps=0", http.StatusOK, "the player to move has won")
+
+	// To take the last counter loses, and to pass wins.
+	start := s.expect("/position/1?play=you", http.StatusOK, "Your turn")
+	inOrder(t, s.expect(linkIn(start, "0"), http.StatusOK, ""), "The file wins", "The file has no legal turn, which wins")
+	inOrder(t, s.expect(linkIn(start, "pass"), http.StatusOK, ""), "The file moved from 1 to 0.", "You win", "You have no legal turn, which wins")
+}
+
+func TestAScriptsOwnPassIsPlayedFromTheFile(t *testing.T) {
+	game := kit.Script(t, "def leaves(heap): return range(heap)\ndef may_pass(board): return board != [2]")
+	s := siteOf(t, engine.Problem{Game: game, Rules: []string{"own"}, Bounds: engine.Bounds{Heaps: 2, MaxHeap: 3}})
+	lacks(t, s.expect("/position/2?play=you", http.StatusOK, "not legal here"), `id="pass"`)
+	empty := s.expect("/position/0?play=you", http.StatusOK, `id="pass"`)
+	inOrder(t, s.expect(linkIn(empty, "pass"), http.StatusOK, ""), "You passed.", "You win", "The file has no legal turn.")
+}

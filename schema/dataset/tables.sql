@@ -6,7 +6,7 @@ CREATE TABLE rules (
   name        TEXT PRIMARY KEY, -- also a column of positions
   after_move  TEXT,    -- the rule in force after an ordinary move
   after_pass  TEXT,    -- the rule in force after a pass, NULL without one
-  pass_legal  TEXT,    -- never, always, while_move or while_nonempty
+  pass_legal  TEXT,    -- never, always, while_move{{if .HasMayPass}}, may_pass{{end}} or while_nonempty
   description TEXT,    -- the rule in words
   has_values  INTEGER, -- 1, or 0 where the rule has only outcomes
   ordinal     INTEGER  -- the order of the rule columns, from 1
@@ -72,6 +72,9 @@ CREATE TABLE positions (
 {{- else}}{{range slots}}
   h{{.}} INTEGER, -- heap number {{.}}, largest first, 0 where absent
 {{- end}}{{end}}
+{{- if .HasMayPass}}
+  may_pass INTEGER, -- 1 where the pass of the rule own is legal, and 0 elsewhere
+{{- end}}
 {{- range $i, $rule := .Columns}}
   {{.Name}} {{if .HasValues}}INTEGER{{else}}TEXT{{end}}{{if lt (next $i) (len $.Columns)}},{{end}} -- {{if .HasValues}}the Grundy value{{else}}win or loss{{end}} under {{.Name}}
 {{- end}}

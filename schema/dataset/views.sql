@@ -122,5 +122,9 @@ WHERE {{if .Partial}}0 AND {{end}}t.id IN (
   SELECT p.id WHERE s.kind = 'pass' AND CASE s.legal
     WHEN 'while_move' THEN EXISTS (SELECT 1 FROM moves m WHERE m.from_id = p.id)
     WHEN 'while_nonempty' THEN p.counters > 0
-    ELSE 1 END)
+{{- if .HasMayPass}}
+    WHEN 'may_pass' THEN p.may_pass
+{{- end}}
+    {{/* The first formats have no other legality, and keep their released text. */ -}}
+    {{if lt .Format 6}}ELSE{{else}}WHEN 'always' THEN{{end}} 1 END)
   {{template "forwards"}};
