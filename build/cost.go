@@ -34,7 +34,9 @@ func (c Cost) String() string {
 		return "over 1e+30 positions"
 	}
 	positions, disk := words.Number(c.Positions), "about "+size(c.Disk)
-	if c.rowRange[0] != c.rowRange[1] {
+	if c.IsLeast() {
+		disk = "at least " + size(c.Disk)
+	} else if c.rowRange[0] != c.rowRange[1] {
 		positions = "from " + words.Number(c.rowRange[0]) + " to " + words.Number(c.rowRange[1])
 		disk = "from " + size(c.diskRange[0]) + " to " + size(c.diskRange[1])
 	} else if c.Spec.Partial && c.Positions < 1<<53 {

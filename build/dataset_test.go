@@ -95,7 +95,7 @@ func checkFile(t *testing.T, o *kit.Oracle, path string) {
 		check(`SELECT heaps, kind, to_rule, to_heaps, to_value, to_outcome FROM options WHERE rule = '`+rule+`' ORDER BY position_id, to_id`, options)
 	}
 	check(`SELECT * FROM value_groups ORDER BY 1, 2, 3`, kit.Rows(t, d, `
-		SELECT rule, nim_sum, value, count(*), min(position_id), min(CASE WHEN counters THEN position_id END),
+		SELECT rule, nim_sum, value, count(*), min(position_id), min(CASE WHEN counters OR position_id IN (SELECT from_id FROM moves WHERE from_id = 0) THEN position_id END),
 			max(position_id), min(heap_count), max(heap_count)
 		FROM position_values WHERE value NOTNULL GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`))
 	if d.Scripts == nil {

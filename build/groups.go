@@ -1,8 +1,8 @@
 package build
 
 import (
-	"cmp"
 	"context"
+	"database/sql/driver"
 	"slices"
 
 	"nimpass/engine"
@@ -24,6 +24,8 @@ type group struct {
 	positions, smallest, smallestNonempty, largest int64
 	minHeaps, maxHeaps                             int32
 }
+
+const noID = -1
 
 func newGroups(rules []engine.Rule, partial bool) groups {
 	all := make(groups, len(rules))
@@ -56,7 +58,7 @@ func (r *groupRow) of(value int) *group {
 	return &r.groups[*place-1]
 }
 
-// add takes the rows smallest first. The empty board has id 0.
+// add takes the rows smallest first.
 func (all groups) add(r *row) {
 	id, heaps := r.id, int32(r.heapCount)
 	for i := range all {
@@ -68,9 +70,11 @@ func (all groups) add(r *row) {
 		}
 		g := all[i][r.nimSum].of(r.values[i])
 		if g.positions == 0 {
-			g.smallest, g.minHeaps = id, heaps
+			g.smallest, g.smallestNonempty, g.minHeaps = id, noID, heaps
 		}
-		g.smallestNonempty = cmp.Or(g.smallestNonempty, id)
+		if g.smallestNonempty == noID && (r.counters > 0 || r.hasMove) {
+			g.smallestNonempty = id
+		}
 		g.positions, g.largest = g.positions+1, id
 		g.minHeaps, g.maxHeaps = min(g.minHeaps, heaps), max(g.maxHeaps, heaps)
 	}
@@ -93,8 +97,12 @@ func (all groups) rows(ctx context.Context, progress engine.Progress, rules []en
 			for offset, place := range row.places {
 				if place > 0 {
 					g := row.groups[place-1]
+					var nonempty driver.Value
+					if g.smallestNonempty != noID {
+						nonempty = g.smallestNonempty
+					}
 					emit(rules[i].Name, int64(nimSum), int64(row.first+offset), g.positions,
-						g.smallest, orNull(g.smallestNonempty), g.largest, int64(g.minHeaps), int64(g.maxHeaps))
+						g.smallest, nonempty, g.largest, int64(g.minHeaps), int64(g.maxHeaps))
 				}
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/machine"
+	"nimpass/internal/reach"
 	"nimpass/internal/states"
 	"nimpass/schema"
 )
@@ -46,7 +47,8 @@ func stateContents(ctx context.Context, p engine.Problem, bytes float64, progres
 	l := &stateLayout{Solution: solved}
 	l.number(p)
 	if l.kept == nil && !p.Partial {
-		return d, &engine.DefinitionError{Err: fmt.Errorf("none of the states of %s within the box is legal", p.Game)}
+		text := fmt.Sprintf("none of the states of %s within the box is legal", p.Game)
+		return d, &engine.DefinitionError{Err: &reach.Mistake{Text: text, InSeeds: true}}
 	}
 	rows := float64(len(l.kept))
 	d.states, d.estimate = l, engine.Estimate{Positions: rows, Kept: rows, Memory: solved.Bytes()}
@@ -70,7 +72,7 @@ func stateContents(ctx context.Context, p engine.Problem, bytes float64, progres
 				r.values[i] = l.Values.At(point, i)
 			}
 			r.id, r.slots, r.nimSum, r.point = l.ids[point], l.At(point), r.values[0], point
-			r.mayPass = l.MayPass != nil && l.MayPass[point]
+			r.mayPass, r.hasMove = l.MayPass != nil && l.MayPass[point], l.CountMoves(point) > 0
 			if err := cmp.Or(ctx.Err(), yield(r)); err != nil {
 				return err
 			}

@@ -170,8 +170,10 @@ func (d dataset) missing(ctx context.Context, f *schema.File, n need) (string, e
 	for _, state := range n.states {
 		switch found, err := d.hasState(ctx, f, state); {
 		case found:
+		case m.Partial && isSeedIfLegal(m.Spec, parseState(state)):
+			return partial(state + " is worth more (so it is a win), unless it is not legal"), err
 		case m.Partial:
-			return partial(state + " is worth more, or else is no position of it"), err
+			return partial("it cannot tell whether " + state + " is worth more, or is not reached from its seeds"), err
 		case isSeedIfLegal(m.Spec, parseState(state)):
 			return "", cmp.Or(err, hint.With(fmt.Errorf("%s is not a legal state of %s", state, m.Game),
 				hint.Unreachable("it is no position, in any file")))

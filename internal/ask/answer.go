@@ -23,11 +23,14 @@ func (f *File) Queries(ctx context.Context) (output.Rows, hint.Note) {
 	var rows [][]output.Cell
 	var others []string
 	own := f.about(ctx)
+	dataset, _ := own.(schema.Meta)
 	for _, name := range QueryNames() {
 		q, _ := NewQuestion(name)
-		if query := f.QueryOf(ctx, q); q.suits(own) || q.listsTurns() {
+		switch query := f.QueryOf(ctx, q); {
+		case dataset.Coordinates != nil && strings.Contains(query.Declared("needs"), "heaps"):
+		case q.suits(own) || q.listsTurns():
 			rows = append(rows, []output.Cell{output.Text(name), output.Text(Arguments(query)), output.Text(query.Description)})
-		} else {
+		default:
 			others = append(others, name)
 		}
 	}

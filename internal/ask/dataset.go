@@ -11,6 +11,8 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/plot"
+	"nimpass/internal/reach"
+	"nimpass/internal/states"
 	"nimpass/internal/words"
 	"nimpass/queries"
 	"nimpass/schema"
@@ -186,6 +188,10 @@ func (d dataset) cheapest(r request, specs ...schema.Spec) proposal {
 	}
 	if best == nil {
 		return unreachable("%s", refusal)
+	}
+	if r.playable && slices.ContainsFunc(best.Spec.Starts, func(start []int) bool { return states.Volume(start) > reach.PointLimit }) {
+		const text = "No command is sure to reach this: play from there may pass the limit of %s positions."
+		return proposal{Hint: hint.Hint{Remark: fmt.Sprintf(text, words.Number(reach.PointLimit))}}
 	}
 	command := hint.Command(strings.Fields(best.Spec.Command()))
 	if slices.Equal(command, strings.Fields(DefaultSpec().Command())) {

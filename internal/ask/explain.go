@@ -9,6 +9,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/reach"
 	"nimpass/internal/script"
 	"nimpass/internal/states"
 )
@@ -31,8 +32,11 @@ func (f *File) Explain(err error) hint.Note {
 	if _, ok := errors.AsType[*engine.DefinitionError](err); ok {
 		note.Hints = []hint.Hint{script.Mend}
 	}
+	if e, ok := errors.AsType[*reach.Mistake](err); ok && e.InSeeds {
+		note.Hints = []hint.Hint{hint.Advice("a state that the script's function legal accepts")}
+	}
 	if _, ok := errors.AsType[*states.TooLargeError](err); ok {
-		note.Hints = []hint.Hint{hint.Advice("fewer or smaller seeds; or, if play should not get so far, mend the script")}
+		note.Hints = []hint.Hint{hint.Advice("fewer or smaller states to start from; or, if play should not get so far, mend the script")}
 	}
 	if errors.Is(err, engine.ErrNoSum) {
 		note.Hints = []hint.Hint{hint.Advice("a game that defines leaves(heap), or nimpass build or solve with this game alone")}

@@ -10,10 +10,8 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/script"
-	"nimpass/internal/states"
 	"nimpass/schema"
 )
 
@@ -103,27 +101,6 @@ func (f *File) Describe(ctx context.Context, name string) []string {
 	}
 	game, _ := f.Game(ctx, name)
 	return []string{engine.Describe(game)}
-}
-
-// OrderNotes warns that a list which was typed for a script's game has been sorted. Its author may have meant an order.
-func OrderNotes(game engine.Game, typed string) []hint.Note {
-	board, err := input.Position(typed)
-	if _, isScript := engine.DefinitionOf(game); !isScript || states.Coordinates(game) != nil || err != nil || !input.LosesOrder(typed) {
-		return nil
-	}
-	const text = "Note: heaps have no order, so %s is read as %s. Where the order matters, define options in the script."
-	return []hint.Note{hint.Notef(text, strings.TrimSpace(typed), board)}
-}
-
-// MayPassNotes says how to ask for a script's own pass, if it has one that none of the rules reads.
-func MayPassNotes(rules []string, games ...engine.Game) (notes []hint.Note) {
-	for _, game := range games {
-		if d, _ := engine.DefinitionOf(game); d.MayPass != nil && !slices.Contains(rules, "own") {
-			const text = "Note: %s defines may_pass, which only the rule own reads. build, export and solve take that as --rules own."
-			notes = append(notes, hint.Notef(text, game))
-		}
-	}
-	return notes
 }
 
 // readFirst suggests commands that run a script from the file, after the one that prints it.

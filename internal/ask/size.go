@@ -65,7 +65,7 @@ func Size(typed engine.Problem, met error, plan func(engine.Problem) (build.Cost
 	}
 	outside, leftBounds := errors.AsType[*engine.BoundsError](err)
 	if _, inScript := errors.AsType[*engine.DefinitionError](err); inScript && !leftBounds {
-		return cost, err
+		return cost, withDefaultSeeds(err, typed)
 	}
 	if wrong := WithDefaults(typed).Check(); wrong != nil && !errors.Is(wrong, engine.ErrTooLarge) {
 		err = hint.Usage(err)
@@ -103,4 +103,13 @@ func Size(typed engine.Problem, met error, plan func(engine.Problem) (build.Cost
 	}
 	return cost, hint.With(err, hint.Hint{Commands: []hint.Command{retype(*b)},
 		Remark: strings.TrimSpace(remark + CostRemark(cost))})
+}
+
+// withDefaultSeeds adds a hint to an error within a script, if that was asked about states which nobody chose.
+func withDefaultSeeds(err error, typed engine.Problem) error {
+	if states.Coordinates(typed.Game) == nil || states.Box(typed) != nil || typed.Starts != nil || hint.Of(err) == nil {
+		return err
+	}
+	const text = "--start STATE or --box STATE, if not every state up to %d is a position"
+	return hint.With(err, append(hint.Of(err), hint.Advice(text, DefaultSpec().MaxHeap))...)
 }

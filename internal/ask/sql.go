@@ -60,7 +60,8 @@ func (f *File) SQL(ctx context.Context, statement sqltext.Statement, params sqlt
 	if err != nil {
 		return nil, f.inUsersTerms(ctx, err)
 	}
-	return statement.HeapsNotes(params), nil
+	game, _ := f.Game(ctx, "")
+	return statement.HeapsNotes(params, func(typed string) (string, error) { return Spell(game, typed) }), nil
 }
 
 // attach carries out an ATTACH, for reading only.

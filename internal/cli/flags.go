@@ -41,6 +41,16 @@ func (l line) has(name string) bool {
 	return slices.ContainsFunc(l.flags, func(f typedFlag) bool { return f.name == name })
 }
 
+// value returns what was last given to a flag that takes one, or nothing.
+func (l line) value(name string) (value string) {
+	for _, f := range l.flags {
+		if f.name == name {
+			value = f.words[len(f.words)-1]
+		}
+	}
+	return value
+}
+
 // with sets a flag.
 func (l line) with(name, value string) line {
 	l = l.without(name)

@@ -98,6 +98,7 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed line) error {
 	if err != nil {
 		return err
 	}
+	s.tell(s.file.EditedNotes(ctx, typed.value("game"))...)
 	figure, err := s.file.Figure(ctx, kind, c.request, typed.command())
 	if err != nil {
 		return err

@@ -74,6 +74,7 @@ func (c *questionCommand) run(ctx context.Context, s *session, typed line) error
 	if err := q.TakeArguments(typed.args); err != nil {
 		return err
 	}
+	s.tell(s.file.EditedNotes(ctx, typed.value("game"))...)
 	for _, p := range q.Params {
 		typed = typed.without(strings.ReplaceAll(p.Name, "_", "-"))
 	}

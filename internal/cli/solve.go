@@ -94,6 +94,9 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed line) error {
 		return err
 	}
 	s.tell(append(ask.OrderNotes(games[0], text), ask.MayPassNotes(c.rules, games...)...)...)
+	if typed.named && c.games[0] == "" {
+		s.tell(s.file.NotReadNotes(ctx)...)
+	}
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
 	rows, notes, err := c.solve(ctx, start, bar.update)

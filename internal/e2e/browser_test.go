@@ -166,7 +166,9 @@ func TestBrowserShowsEveryPageAtBothWidths(t *testing.T) {
 	dir, _ := withOld(t)
 	sh(t, dir, `nimpass build --max-heap 40 -d large.db && nimpass build --max-heap 99 --max-value 0 -d partial.db &&
 		nimpass atlas kayles 0.17 nim --max-heap 200 -d atlas.db && nimpass report -d large.db --out report.html &&
-		nimpass sheets --max-heap 12 -d sheets.db && nimpass build --game wythoff --max-heap 9 -d script.db`)
+		nimpass sheets --max-heap 12 -d sheets.db && nimpass build --game wythoff --max-heap 9 -d script.db &&
+		nimpass build --game queen --max-heap 24 --rules restrictive,misere_restrictive -d states.db`)
+	states := serve(t, dir, "-d states.db")
 	sheets, script := serve(t, dir, "-d sheets.db"), serve(t, dir, "-d script.db")
 	small, large, partial, atlas := serve(t, dir, ""), serve(t, dir, "-d large.db"), serve(t, dir, "-d partial.db"), serve(t, dir, "-d atlas.db")
 	for i, address := range []string{
@@ -175,6 +177,7 @@ func TestBrowserShowsEveryPageAtBothWidths(t *testing.T) {
 		atlas, atlas + "position/2+7", atlas + "query/classes", "file://" + dir + "/report.html",
 		atlas + "game/kayles", sheets, sheets + "sheet/5", sheets + "position/5+40+1000000?play=you", script, large + "query/clues",
 		atlas + "?find=77", script + "position/4+6?play=you", atlas + "position/4+7?game=nim", sheets + "query/target?heaps=2,5&value=10",
+		states, states + "position/4,7", states + "position/4,7?play=you&rule=misere_restrictive",
 	} {
 		for _, width := range []int64{1100, 375} {
 			b.do(chromedp.EmulateViewport(width, 600), chromedp.Navigate(address))

@@ -15,6 +15,9 @@ type ramp struct {
 	shades []color.Color
 }
 
+// faintCell is the number of a grey cell, beside marks, whose number is 0.
+const faintCell = 1
+
 // colours runs from dark purple through green to yellow, as viridis does. It
 // grows lighter evenly, so it reads the same in grey and without red or green.
 func (f *Figure) colours() (ramp, error) {
@@ -30,6 +33,9 @@ func (f *Figure) colours() (ramp, error) {
 		return r, err
 	}
 	r.shades = scale.Palette(128).Colors()
+	if f.faint != "" {
+		r.shades = []color.Color{r.shades[0], color.Gray{Y: 222}}
+	}
 	return r, nil
 }
 

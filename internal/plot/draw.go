@@ -23,6 +23,7 @@ type Figure struct {
 	x, y            string // the axes
 	scale           string // what colour shows; empty where a cell is only a mark
 	mark, blank     string // what a mark and an empty cell mean, if that needs saying
+	faint           string // what a grey cell means, where there are such beside the marks
 	merged          string // what a cell shows of a block of points
 	counts          bool   // the numbers count things
 	stacked         bool   // the panels are wide, and lie one above another
@@ -157,8 +158,14 @@ type keyLine []entry
 // key explains what the picture shows and the colour scale does not.
 func (f *Figure) key(colours ramp, filled int) (entries []entry) {
 	first := f.panels[0]
-	if f.mark != "" && filled > 0 {
+	shows := func(cell int) bool {
+		return slices.ContainsFunc(f.panels, func(g *grid) bool { return slices.Contains(g.cells, cell) })
+	}
+	if f.mark != "" && shows(0) {
 		entries = append(entries, entry{colours.shades[0], f.mark})
+	}
+	if f.faint != "" && shows(faintCell) {
+		entries = append(entries, entry{colours.shades[faintCell], f.faint})
 	}
 	if f.blank != "" && filled < len(f.panels)*len(first.cells) {
 		entries = append(entries, entry{color.White, f.blank})

@@ -51,8 +51,12 @@ func (s *source) plane() (plane, error) {
 		}
 	}
 	if len(free) < 2 {
+		advice := "fewer fixed coordinates, or the groups plot"
+		if len(names) < 2 {
+			advice = "the groups plot"
+		}
 		return plane{}, hint.With(fmt.Errorf("this picture needs two coordinates that are not fixed, and %s has %s",
-			s.Game, strings.Join(names, ", ")), hint.Advice("fewer fixed coordinates, or the groups plot"))
+			s.Game, strings.Join(names, ", ")), hint.Advice("%s", advice))
 	}
 	p := plane{free[0], free[1], strings.Join(append(conditions, "1"), " AND "), ""}
 	if said != nil {
@@ -75,7 +79,7 @@ func (s *source) overPlane(f *Figure, side int, shown func(*source) string) (*Fi
 	}
 	if largest[0] < 0 {
 		return nil, hint.With(fmt.Errorf("this dataset has no position%s", strings.TrimPrefix(p.where, ",")),
-			hint.Advice("other fixed coordinates, such as those of a row of the query losses"))
+			hint.Advice("--fixed with other coordinates, such as those of a row of the query losses"))
 	}
 	x, y, err := s.ranges(largest[0], largest[1])
 	rules := []string{s.rule}
@@ -92,11 +96,28 @@ func (s *source) overPlane(f *Figure, side int, shown func(*source) string) (*Fi
 }
 
 func stateValues(s *source) (*Figure, error) {
-	f := &Figure{title: "Values", scale: "Grundy value", blank: "no position", merged: "the least"}
+	f := &Figure{title: "Values", scale: "Grundy value", blank: "not in this file", merged: "the least"}
 	return s.overPlane(f, fineSide, func(s *source) string { return s.rule })
 }
 
+// stateLosses tells a win from a state that the file lacks, or a pattern would seem to break where the file ends.
 func stateLosses(s *source) (*Figure, error) {
-	f := &Figure{title: "Losses", mark: "loss for the player to move", blank: "win, or no position", merged: "whether any is a loss"}
-	return s.overPlane(f, coarseSide, func(s *source) string { return "CASE WHEN " + s.isLoss() + " THEN 0 END" })
+	const win = 1
+	f := &Figure{title: "Losses", mark: "loss for the player to move", blank: "win", faint: "not in this file", merged: "whether any is a loss"}
+	if s.Partial {
+		f.blank, f.faint = "win, or not in this file", ""
+		return s.overPlane(f, coarseSide, func(s *source) string { return "CASE WHEN " + s.isLoss() + " THEN 0 END" })
+	}
+	_, err := s.overPlane(f, coarseSide, func(s *source) string { return "NOT " + s.isLoss() })
+	for _, g := range f.panels {
+		for i, cell := range g.cells {
+			switch cell {
+			case win:
+				g.cells[i] = blank
+			case blank:
+				g.cells[i] = faintCell
+			}
+		}
+	}
+	return f, err
 }

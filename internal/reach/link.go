@@ -61,6 +61,8 @@ func (w *walker) check(state []int, o Option) error {
 	}
 	switch {
 	case w.coordinates == 0:
+	case o.Step == nil && len(o.State) == 1 && w.coordinates > 1:
+		return wrong("", o.State, "but a state has %s. Even a single option stands in a list", words.Count(w.coordinates, "coordinate"))
 	case o.Step == nil && len(o.State) != w.coordinates:
 		return wrong("", o.State, "but a state has %s", words.Count(w.coordinates, "coordinate"))
 	case o.Step == nil && slices.Min(o.State) < 0:

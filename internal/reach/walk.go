@@ -48,11 +48,16 @@ type Job struct {
 }
 
 // A Mistake is something wrong in what a game has answered.
-type Mistake struct{ Text string }
+type Mistake struct {
+	Text    string
+	InSeeds bool // The game may well be right, and the seeds wrong.
+}
 
 func (m *Mistake) Error() string { return m.Text }
 
-func mistakef(format string, args ...any) error { return &Mistake{fmt.Sprintf(format, args...)} }
+func mistakef(format string, args ...any) error {
+	return &Mistake{Text: fmt.Sprintf(format, args...)}
+}
 
 var errAnswers = mistakef("it does not give one answer for each position that it is asked about")
 
@@ -225,7 +230,7 @@ func (w *walker) take(legal bool, options []Option) error {
 	}
 	switch lister := w.lister[point]; {
 	case !legal && lister == seed:
-		return mistakef("the start %s is not legal", Spell(w.At(point)))
+		return &Mistake{Text: fmt.Sprintf("the start %s is not legal", Spell(w.At(point))), InSeeds: true}
 	case !legal && lister != none:
 		return w.notLegal(lister, point)
 	case legal && w.depth > growthLimit && w.coordinates > 0 && slices.Max(w.At(point)) > w.highestSeed:

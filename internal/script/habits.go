@@ -52,6 +52,7 @@ var runningHabits = []habit{
 	habitOf(`has no \.bit_(length|count) `, `len(bin(n)) - 2 for the length of n > 0, and bin(n).count("1") for its ones`),
 	habitOf(`string value is not iterable|got string, want iterable`, "str(n).elems(), to go through the characters of a string"),
 	habitOf(`unknown (binary|unary) op: .*bool`, "int(n > 3), since a truth is no number here"),
+	habitOf(`function (moves|leaves) missing`, "def options(x, y, …), for a position of several numbers in order"),
 	habitOf(`unknown conversion %`, `"%d" % n, which takes no width`),
 }
 

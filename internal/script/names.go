@@ -136,23 +136,32 @@ func tooLong(path string) error {
 // Read makes a game of the script at path. Print gets each line that it prints.
 func Read(ctx context.Context, path string, print func(line string)) (engine.Game, error) {
 	name, _ := Name(path) // A path always has a name.
+	source, err := ReadSource(path)
+	if err != nil {
+		return nil, err
+	}
+	return Load(ctx, name, path, source, print)
+}
+
+// ReadSource returns the text of the script at path, and does not run it.
+func ReadSource(path string) (string, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, hint.With(fmt.Errorf("cannot read the script: %w", err),
+		return "", hint.With(fmt.Errorf("cannot read the script: %w", err),
 			hint.Advice("nimpass games NAME, for a script to start from"))
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is a folder or a device, not a script", path)
+		return "", fmt.Errorf("%s is a folder or a device, not a script", path)
 	case info.Size() > SizeLimit:
-		return nil, tooLong(path)
+		return "", tooLong(path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the script: %w", err)
+		return "", fmt.Errorf("cannot read the script: %w", err)
 	}
 	source, err := input.Text(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return Load(ctx, name, path, source, print)
+	return source, nil
 }

@@ -48,8 +48,8 @@ var (
 )
 
 // HeapsNotes finds heaps that are compared with what is no stored position, such
-// as 1+2, which is 3, or '2+1', which equals nothing.
-func (s Statement) HeapsNotes(params Params) (notes []hint.Note) {
+// as 1+2, which is 3, or '2+1', which equals nothing. Spell gives the stored spelling of a position.
+func (s Statement) HeapsNotes(params Params, spell func(typed string) (string, error)) (notes []hint.Note) {
 	var shape strings.Builder
 	for _, word := range s.words {
 		shape.WriteByte(shapeOf(word))
@@ -63,14 +63,15 @@ func (s Statement) HeapsNotes(params Params) (notes []hint.Note) {
 			if isParameter(typed) {
 				text = fmt.Sprint(params[typed[1:]])
 			}
-			board, err := input.Position(text)
+			stored, err := spell(text)
 			switch {
 			case err != nil:
 			case len(words) > 1:
+				terms, _ := input.Position(text)
 				notes = append(notes, hint.Notef("Note: SQL adds up %s to %d. The position is written in quotes: '%s'.",
-					typed, board.Counters(), board))
-			case board.String() != text:
-				notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That one is written '%s'.", text, board))
+					typed, terms.Counters(), stored))
+			case stored != text:
+				notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That one is written '%s'.", text, stored))
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func FuzzSplit(f *testing.F) {
 				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
 			}
 			_, _, _ = Params{}.Bind(s) // these must not panic
-			_, _ = s.Check(), s.HeapsNotes(nil)
+			_, _ = s.Check(), s.HeapsNotes(nil, asBoard)
 		}
 	})
 }

@@ -75,7 +75,7 @@ func (r request) datasetHome(home homePage, m schema.Meta) (page, error) {
 	return v, nil
 }
 
-func (r request) witnesses(schema.Meta) (v verdict, finding string, err error) {
+func (r request) witnesses(m schema.Meta) (v verdict, finding string, err error) {
 	rule := r.subject.Rule
 	v = verdict{Rule: rule.Name, Answer: "Yes"}
 	rows, err := r.linker().first(firstRows, r.asking("witnesses", nil))
@@ -90,11 +90,15 @@ func (r request) witnesses(schema.Meta) (v verdict, finding string, err error) {
 			"they share a nim-sum, but %[2]s is worth %[4]s and %[3]s is worth %[5]s.",
 			rule.Name, pair[1].Text, pair[3].Text, pair[2].Text, pair[4].Text)
 	case rule.Laws().OfNimSum != nil:
-		v.Reason, finding = "A law says so, for boards of any size.", fmt.Sprintf("Under %s, the nim-sum decides the value.", rule.Name)
+		v.Reason, finding = "A law says so, for positions of any size.", fmt.Sprintf("Under %s, the nim-sum decides the value.", rule.Name)
 	default:
 		// A witness is never the empty board, which may yet differ from the other boards of nim-sum 0.
-		finding = fmt.Sprintf("Under %s, the nim-sum decides the value of each non-empty board within these bounds.", rule.Name)
-		v.Reason = "Within these bounds, non-empty boards of one nim-sum have one value. Larger bounds may differ."
+		each, all := "non-empty board", "non-empty boards of one nim-sum have one value"
+		if m.Coordinates != nil {
+			each, all = "state other than zeros", "states of one nim-sum have one value, leaving aside a state of zeros that has no move"
+		}
+		finding = fmt.Sprintf("Under %s, the nim-sum decides the value of each %s within these bounds.", rule.Name, each)
+		v.Reason = "Within these bounds, " + all + ". Larger bounds may differ."
 	}
 	v.Grid, err = r.grid()
 	return v, finding, err
@@ -118,7 +122,7 @@ func (r request) losses(m schema.Meta) (v verdict, finding string, err error) {
 			name, words.Count(m.Positions, "position"))
 	}
 	v.Losses, err = r.linker().first(firstRows, r.asking("losses", nil))
-	v.Losses.inWords()
+	v.Losses.inWords(m.Coordinates != nil)
 	if err == nil && m.Coordinates == nil && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
 		v.Picture, err = r.pictureAt("losses", r.subject, "")
 	}

@@ -120,11 +120,18 @@ func (r request) playBox(heaps field, first string) box {
 	return box{"start", "Play against the file", "/position", "Play", slices.Insert(r.lookUpBox(heaps).Fields, 1, who)}
 }
 
-// headings are the words for the columns that a first page shows.
-var headings = map[string]string{"heaps": "board", "fixed": "fixed board", "heap_count": "heaps", "nim_sum": "nim-sum"}
+// The words for the columns that a first page shows.
+var (
+	headings      = map[string]string{"heaps": "board", "fixed": "fixed board", "heap_count": "heaps", "nim_sum": "nim-sum"}
+	stateHeadings = map[string]string{"heaps": "state", "heap_count": "coordinates above 0", "counters": "their sum", "nim_sum": "nim-sum"}
+)
 
-func (t *resultPage) inWords() {
+func (t *resultPage) inWords(ofStates bool) {
+	words := headings
+	if ofStates {
+		words = stateHeadings
+	}
 	for i := 0; t != nil && i < len(t.Columns); i++ {
-		t.Columns[i].Name = cmp.Or(headings[t.Columns[i].Name], t.Columns[i].Name)
+		t.Columns[i].Name = cmp.Or(words[t.Columns[i].Name], t.Columns[i].Name)
 	}
 }

@@ -35,7 +35,7 @@ func (r request) sheetsHome(home homePage, about schema.Sheets) (_ page, err err
 		words.Count(about.Stored, "fixed board"))
 	v.Boxes = r.boxes("target", field{Name: "heaps", Label: "known heaps", Help: "0 for none", Required: true})
 	v.Periods, err = r.linker().paged(r.asking("periods", nil))
-	v.Periods.inWords()
+	v.Periods.inWords(false)
 	return v, err
 }
 

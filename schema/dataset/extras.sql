@@ -3,7 +3,7 @@
 {{with answer "groups"}}
 CREATE VIEW answer_groups (
   -- Which values share a nim-sum: the query groups, under the file's default rule.
-  nim_sum,     -- the XOR of the heaps' own Grundy values
+  nim_sum,     -- as in positions
   positions,   -- how many have this nim-sum
   value_count, -- how many values they take
   value_set    -- those values
@@ -25,7 +25,7 @@ SELECT nim_sum, heaps_a, value_a, heaps_b, value_b FROM (
 );
 {{end}}{{with answer "clues"}}
 CREATE VIEW answer_clues (
-  -- What each value gives away about the heaps: the query clues, under the file's default rule.
+  -- What each value gives away about its positions: the query clues, under the file's default rule.
   value,         -- the Grundy value
   positions,     -- how many have it
   nim_sum_count, -- how many nim-sums they have
@@ -43,10 +43,10 @@ SELECT value, CAST(positions AS INTEGER), CAST(nim_sum_count AS INTEGER), CAST(n
 {{end}}{{with answer "losses"}}
 CREATE VIEW answer_losses (
   -- The positions that the player to move loses: the query losses, under the file's default rule.
-  heaps,      -- ascending, as 1+2+7
-  heap_count, -- non-empty heaps
-  counters,   -- the sum of the heaps
-  nim_sum     -- the XOR of the heaps' own Grundy values
+  heaps,      -- as in positions
+  heap_count, -- as in positions
+  counters,   -- as in positions
+  nim_sum     -- as in positions
 ) AS
 SELECT heaps, heap_count, counters, nim_sum FROM (
 {{.}}

@@ -90,10 +90,10 @@ CREATE TABLE value_groups (
   value                INTEGER, -- shared by the group
   positions            INTEGER, -- how many there are
   smallest_id          INTEGER, -- the first of them
-  smallest_nonempty_id INTEGER, -- the same without the empty board, NULL where that is alone
+  smallest_nonempty_id INTEGER, -- the same without {{if .Coordinates}}a state of zeros that has no move{{else}}the empty board{{end}}, NULL where that is alone
   largest_id           INTEGER, -- the last of them
-  min_heap_count       INTEGER, -- the fewest heaps in any of them
-  max_heap_count       INTEGER, -- the most heaps in any of them
+  min_heap_count       INTEGER, -- the least heap_count of any of them
+  max_heap_count       INTEGER, -- the greatest
   PRIMARY KEY (rule, nim_sum, value)
 ) WITHOUT ROWID;
 {{if not .MovesDerived}}

@@ -23,9 +23,9 @@ CREATE VIEW position_values (
   rule,        -- the rule in force
   position_id, -- positions.id
   heaps,       -- as in positions
-  heap_count,  -- non-empty heaps
-  counters,    -- the sum of the heaps
-  nim_sum,     -- the XOR of the heaps' own Grundy values
+  heap_count,  -- as in positions
+  counters,    -- as in positions
+  nim_sum,     -- as in positions
   value,       -- the Grundy value, NULL where the rule has none
   outcome      -- win or loss, for the player about to move
 ) AS
@@ -41,9 +41,9 @@ CREATE VIEW positions_by_value (
   value,       -- the Grundy value. A rule that has none lists its losses alone, as 0
   position_id, -- positions.id
   heaps,       -- as in positions
-  heap_count,  -- non-empty heaps
-  counters,    -- the sum of the heaps
-  nim_sum      -- the XOR of the heaps' own Grundy values
+  heap_count,  -- as in positions
+  counters,    -- as in positions
+  nim_sum      -- as in positions
 ) AS
 {{- range $i, $rule := listed}}
 {{- if $i}}
@@ -105,11 +105,11 @@ CREATE VIEW options (
 {{- end}}
   rule,        -- the rule in force
   position_id, -- the position before
-  heaps,       -- its heaps
+  heaps,       -- its heaps, or its state
   kind,        -- move or pass
   to_rule,     -- the rule in force afterwards
   to_id,       -- the position afterwards
-  to_heaps,    -- its heaps
+  to_heaps,    -- its heaps, or its state
   to_value,    -- its Grundy value, NULL where to_rule has none
   to_outcome   -- win or loss, for the player who moves next
 ) AS
