@@ -1,6 +1,6 @@
 // Package ask is the one way from a question to its answer. It takes text as it
 // was typed, and returns rows with the notes that say how far they hold. The
-// command line, the prompt and the browser only present those.
+// command line, the prompt and the browser all ask here.
 package ask
 
 import (

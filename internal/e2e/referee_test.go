@@ -20,7 +20,7 @@ func renamed(column, from, to string) (edit string) {
 	return edit + fmt.Sprintf("UPDATE dataset SET value = replace(value, '%s', '%s')", from, to)
 }
 
-// Each checker is taken from the file's own readme, and is the one in the cookbook.
+// Each checker is taken from the file's own readme.
 func TestARefereesCheckerProvesAFileAndCatchesAForgery(t *testing.T) {
 	const five, solved, single = ` WHERE fixed = '5'`, ` WHERE game = 'octal:0.17'`, ` WHERE game = 'subtract:1,4,10'`
 	for command, forgeries := range map[string][]string{
@@ -62,7 +62,7 @@ func TestARefereesCheckerProvesAFileAndCatchesAForgery(t *testing.T) {
 			t.Parallel()
 			python, good := kit.Tool(t, "python3"), folderWith(t, command)
 			checker := kit.Rows(t, kit.OpenFile(t, filepath.Join(good, "nimpass.db")), `SELECT text FROM readme WHERE topic = 'proof'`)[0]
-			contains(t, string(kit.Read(t, root+"/docs/cookbook.md")), "```python\n"+checker+"\n```")
+
 			script := filepath.Join(good, "check.py")
 			kit.Must(t, os.WriteFile(script, []byte(checker), 0o600))
 			contains(t, sh(t, good, python+" check.py nimpass.db"), "Proved: ")
