@@ -53,7 +53,7 @@ func (b Board) Analyse(ctx context.Context, names []string, memory float64, prog
 		return nil, err
 	}
 	if !isSum(a.game) && a.start.largest() <= HeapSizeLimit {
-		a.known, err = walkFrom(&meter{ctx: ctx, progress: progress}, a.game, a.start, a.rules, min(memory, memoryLimit))
+		a.known, err = a.solveWhole(ctx, min(memory, memoryLimit), progress)
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func (b Board) Analyse(ctx context.Context, names []string, memory float64, prog
 	}
 	if a.known == nil && refusal == nil {
 		m := &meter{ctx: ctx, progress: progress, phase: "solving", total: int64(size.positions)}
-		a.known, err = a.visit(m, int(min(walkPositionLimit, min(memory, memoryLimit)/size.row))+1)
+		a.known, err = a.visit(m, a.mostRows(memory))
 	} else if a.known == nil {
 		err = refusal
 	}
@@ -106,11 +106,14 @@ func (b Board) Check(ctx context.Context, names []string, memory float64) (value
 const quickBytes = 4 << 20
 
 // checkQuickly refuses a board that is past the limits, unless a brief search finds its classes or sheets. A board
-// that is no sum has no size until it is walked, so it is refused unless a brief walk is enough.
+// that is no sum has no size until it is walked, so it is refused unless its counters or a brief walk show that it fits.
 func (a *Analysis) checkQuickly(ctx context.Context, memory float64) error {
 	if !isSum(a.game) && a.start.largest() <= HeapSizeLimit {
+		if a.mostBelow() < float64(a.mostRows(memory)) {
+			return nil
+		}
 		_, err := walkFrom(&meter{ctx: ctx}, a.game, a.start, nil, min(memory, quickBytes))
-		return err
+		return asTooLarge(err)
 	}
 	refusal := a.size().check(memory)
 	if refusal != nil && a.byProof(ctx, quickSteps, nil) != nil {
@@ -147,6 +150,11 @@ func (b Board) newAnalysis(names []string) (*Analysis, error) {
 }
 
 func (a *Analysis) size() workload { return a.Board().sizeBelow(a.game == Nim(), len(a.rules)) }
+
+// mostRows is the size at which a table of values is given up.
+func (a *Analysis) mostRows(memory float64) int {
+	return int(min(walkPositionLimit, min(memory, memoryLimit)/rowBytes(float64(len(a.start)), float64(len(a.rules))))) + 1
+}
 
 // quickMoves take a walk less time than a search for classes may waste.
 const quickMoves = 1e6

@@ -23,7 +23,6 @@ type workload struct {
 	nim                      bool
 	positions, moves, memory float64
 	heaps                    float64 // on the board
-	row                      float64 // bytes that one position takes in the table of values
 	largest                  int     // heap on the board
 }
 
@@ -44,17 +43,19 @@ func (b Board) sizeBelow(nim bool, rules int) workload {
 			s.memory = countCapped(lineCaps(part.Heaps)) * (4 + width*float64(4+8*valueWordsBelow(part.Heaps)))
 		}
 	}
-	// The average position has about half the moves of the board. A row of a table
-	// takes its key and its place in a map, and a walk a frame for each move of a play.
+	// The average position has about half the moves of the board. A walk takes a frame for each move of a play.
 	s.moves, s.heaps = s.positions*own/2, heaps
-	s.row = 100 + 2*heaps + 8*width
+	row := rowBytes(heaps, width)
 	if nim {
-		s.memory += own * (s.row + 24 + 8*heaps)
+		s.memory += own * (row + 24 + 8*heaps)
 	} else {
-		s.memory = kept + s.positions*s.row + min(counters, s.positions)*(1200+8*heaps+4*own)
+		s.memory = kept + s.positions*row + min(counters, s.positions)*(1200+8*heaps+4*own)
 	}
 	return s
 }
+
+// rowBytes is what a position takes in a table of values: its key, its place in a map, and a value for each rule.
+func rowBytes(heaps, rules float64) float64 { return 100 + 2*heaps + 8*rules }
 
 // movesOf counts the moves of a position, without listing those of a huge heap.
 func movesOf(game Game, p Position) (moves float64) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"iter"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -100,7 +101,37 @@ type walked struct {
 	values reach.Values
 }
 
-// walkFrom solves a board within so many bytes, or else returns an error that wraps [ErrTooLarge].
+// solveWhole solves a board that is no sum, or else returns an error that wraps [ErrTooLarge].
+func (a *Analysis) solveWhole(ctx context.Context, memory float64, progress Progress) (solution, error) {
+	known, err := walkFrom(&meter{ctx: ctx, progress: progress}, a.game, a.start, a.rules, memory)
+	large, stopped := errors.AsType[*reach.TooLargeError](err)
+	if !stopped || large.Points > min(walkPositionLimit, a.mostRows(memory)) {
+		return known, asTooLarge(err)
+	}
+	// It is the moves that have filled the memory. The plain recursion is slower, but keeps none.
+	m := &meter{ctx: ctx, phase: "solving", progress: func(phase string, done, _ int64) {
+		progress.tell(phase, int(done), max(int(done), large.Points))
+	}}
+	return walkBelow(m, a.game, a.start, a.rules, a.mostRows(memory))
+}
+
+// mostBelow bounds the positions that play can reach from the board, since no move adds a counter.
+func (a *Analysis) mostBelow() float64 {
+	if a.start.Counters() > HeapSizeLimit {
+		return math.Inf(1)
+	}
+	b := Bounds{Heaps: a.game.definition().Heaps, MaxCounters: max(1, a.start.Counters())}.Tight()
+	return count(b).positions(b.Heaps)
+}
+
+func asTooLarge(err error) error {
+	if e, ok := errors.AsType[*reach.TooLargeError](err); ok {
+		return tooLargef("%s", e.Reason)
+	}
+	return err
+}
+
+// walkFrom solves a board within so many bytes, by a graph of all its moves.
 func walkFrom(m *meter, game Game, start Position, rules []Rule, bytes float64) (solution, error) {
 	options := func(boards [][]int) (all [][]Option, err error) {
 		defer catch(&err)
@@ -118,9 +149,7 @@ func walkFrom(m *meter, game Game, start Position, rules []Rule, bytes float64) 
 		Seeds: slices.Values([][]int{start}), MostPoints: walkPositionLimit, MostBytes: bytes,
 		Progress: func(done, found int) { m.progress.tell("exploring", done, found) },
 	})
-	if e, ok := errors.AsType[*reach.TooLargeError](err); ok {
-		return nil, tooLargef("%s", e.Reason)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var mayPass []bool

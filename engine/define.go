@@ -150,12 +150,7 @@ func (*defined) isRegular() bool  { return false }
 func (d *defined) definition() Definition { return d.Definition }
 
 // moveCost is high because a definition is slow to ask, and so each answer of Leaves is kept.
-func (d *defined) moveCost() (steps int, bytes float64) {
-	if d.Leaves == nil { // The boards that are kept have a limit of their own.
-		return 32, 0
-	}
-	return 32, 8
-}
+func (*defined) moveCost() (steps int, bytes float64) { return 32, 8 }
 
 func (d *defined) leaves(heap int, leave func(a, b int)) {
 	for _, left := range d.known(heap) {

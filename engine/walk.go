@@ -18,7 +18,8 @@ func (s *solver) walk() error {
 	}
 	x, width := newIndex(s.tight), len(s.steps)
 	table := make([]int32, len(x)*width)
-	values, mayPass := make([]int, width), make(map[int]bool) // The latter has the boards of the counters in hand.
+	values := make([]int, width)
+	var mayPass map[int]bool // By index, this has the game's answers about the boards with the present number of counters.
 	var options []int
 	var seen valueSet
 

@@ -148,6 +148,33 @@ def near(v):
     return [u for u in range(3 * N) if abs(u // N - v // N) + abs(u % N - v % N) <= 1]
 `
 
+// A graph of this board's 1,891 positions takes more than the memory for its 148,000 moves, and their values alone do not.
+func TestABoardWhoseMovesFillTheMemoryIsStillSolved(t *testing.T) {
+	game, err := script.Known(t.Context(), "wythoff")
+	kit.Must(t, err)
+	board, rules := engine.Board{{Game: game, Heaps: engine.Position{60, 60}}}, []string{"restrictive"}
+	restrictive, _ := engine.ParseRule(rules[0])
+	var got []string
+	for _, memory := range []float64{1 << 30, 400 << 10} {
+		phases := make(map[string]bool)
+		a, err := board.Analyse(t.Context(), rules, memory, func(phase string, _, _ int64) { phases[phase] = true })
+		kit.Must(t, err)
+		turn, _ := a.WinningTurn(restrictive)
+		got = append(got, kit.Row(a.Value(restrictive), turn.To))
+		if phases["solving"] != (memory < 1<<20) {
+			t.Errorf("with %v bytes, the phases were %v", memory, phases)
+		}
+	}
+	kit.Equal(t, "the answers", got[1:], got[:1])
+	_, err = board.Analyse(t.Context(), rules, 100<<10, nil)
+	kit.Fails(t, err, "the board is too large")
+
+	board[0].Heaps = engine.Position{300, 300}
+	if valued, err := board.Check(t.Context(), rules, 1<<30); !valued {
+		t.Errorf("300+300 is not sure to be solved: %v", err)
+	}
+}
+
 // The values of Node Kayles on a grid of 3 by n, and the 600 positions of n = 5, come from a separate program.
 func TestNodeKaylesIsWalkedAndNotGuessedAt(t *testing.T) {
 	var plain, restrictive []string
