@@ -45,7 +45,7 @@ type row struct {
 	values                      []int
 	mayPass                     bool
 	point                       int32 // of a state, in its graph
-	hasMove                     bool  // is set for a state. One of zeros stands for the empty board only if it has none.
+	hasMove                     bool  // of a state. One that is all zeros counts as the empty board only if it has no move.
 }
 
 // describe fills in what follows from a row's slots.

@@ -25,6 +25,7 @@ type moveSets struct {
 	coordinates int
 	numbers     map[string]int // by the cells of a set's rows, packed
 	sets        []string
+	rowCount    int        // of move_runs
 	longest     int        // run
 	changes     [][2]int64 // the rows of move_sets
 
@@ -86,7 +87,7 @@ func (m *moveSets) of(point int32) int {
 	}
 	number, known := m.numbers[string(m.packed)]
 	if !known {
-		m.sets = append(m.sets, string(m.packed))
+		m.sets, m.rowCount = append(m.sets, string(m.packed)), m.rowCount+len(m.runs)
 		number = len(m.sets)
 		m.numbers[m.sets[number-1]] = number
 	}

@@ -45,8 +45,8 @@ func stateContents(ctx context.Context, p engine.Problem, bytes float64, progres
 		return d, err
 	}
 	l := &stateLayout{Solution: solved}
-	l.number(p)
-	if l.kept == nil && !p.Partial {
+	positions := l.number(p)
+	if positions == 0 {
 		text := fmt.Sprintf("none of the states of %s within the box is legal", p.Game)
 		return d, &engine.DefinitionError{Err: &reach.Mistake{Text: text, InSeeds: true}}
 	}
@@ -95,8 +95,8 @@ func stateOutline(p engine.Problem) (datasetContents, error) {
 	return d, nil
 }
 
-// number gives each position its id, and finds those that the problem keeps.
-func (l *stateLayout) number(p engine.Problem) {
+// number gives each position its id, and finds those that the problem keeps. It returns how many there are in all.
+func (l *stateLayout) number(p engine.Problem) int {
 	l.weigh()
 	l.ids = make([]int64, l.Points())
 	type ranked struct {
@@ -123,6 +123,7 @@ func (l *stateLayout) number(p engine.Problem) {
 			l.kept, l.largest = append(l.kept, r.point), max(r.id, counters)
 		}
 	}
+	return len(all)
 }
 
 // weigh chooses the weights. The bases also hold the states that slides jump over, or those could pass for positions.
@@ -194,7 +195,7 @@ func (d datasetContents) stateCost(asSQLite bool) Cost {
 		Seconds: d.estimate.Defining + rows*parquetRowTime}
 	if asSQLite {
 		indexes := float64(len(d.meta.Rules))
-		cost.Disk = 130e3 + rows*(18+slots*(4+digits)+3*rules+12*indexes)
+		cost.Disk = 130e3 + rows*(18+slots*(4+digits)+3*rules+12*indexes) + d.estimate.Moves*(14+slots) // Those are rows of move_runs.
 		cost.Seconds = d.estimate.Defining + rows*(rowTime+(6+slots+rules)*cellTime+indexes*indexEntryTime)
 		cost.sorting = rows * 24
 	}
@@ -222,9 +223,15 @@ func foreseeStates(p engine.Problem, r room, costOf costing) (Cost, error) {
 		rows := float64(large.Points)
 		caveat = untold
 		if box := states.Box(p); box != nil && states.Volume(box) >= rows {
-			rows, caveat = states.Volume(box), " if all the seeds are legal and play stays among them"
+			rows, caveat = states.Volume(box), " if all the seeds are legal, play stays among them and the moves are regular"
 		}
 		d.estimate = engine.Estimate{Kept: rows, Memory: rows * stateBytes, Defining: rows * stateTime}
+	}
+	if !unfinished && !p.Partial {
+		for _, point := range d.states.kept {
+			d.states.runs.of(point)
+		}
+		d.estimate.Moves = float64(d.states.runs.rowCount)
 	}
 	cost := costOf(d)
 	cost.caveat = caveat

@@ -93,10 +93,10 @@ tally(place, statement, expected, found, exceptions) AS (
   WHERE is_nim
 
   UNION ALL
-  -- A board whose nim-sum is above 0 has a move.
+  -- A position whose nim-sum is above 0 has a move, though a state may then still have no counter.
   SELECT place + 1, o.rule || ': where the pass is legal, the value is never the nim-sum', count(*), sum(value <> nim_sum), 0
   FROM one_pass o CROSS JOIN position_values v ON v.rule = o.rule
-  WHERE CASE WHEN nim_sum > 0 THEN 1 WHEN o.rule = 'nonempty' OR (SELECT is_nim FROM file) THEN counters > 0
+  WHERE CASE WHEN o.rule = 'nonempty' OR (SELECT is_nim FROM file) THEN counters > 0 WHEN nim_sum > 0 THEN 1
     ELSE EXISTS (SELECT 1 FROM moves WHERE from_id = position_id) END
   GROUP BY place
 )

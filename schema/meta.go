@@ -182,7 +182,8 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 	if err := m.checkCoordinates(); err != nil {
 		return Meta{}, changed{err}
 	}
-	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || m.MaxHeap == 0 && m.MaxCounters == 0 && m.Box == nil && m.Starts == nil {
+	unbounded := m.MaxHeap == 0 && m.MaxCounters == 0 && m.Box == nil && m.Starts == nil
+	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || unbounded || m.Coordinates != nil && m.Heaps+m.MaxCounters > 0 {
 		return Meta{}, changedf("no dataset can have its bounds (%s)", m.Bounds())
 	}
 	needed := append([]string{engine.Plain}, m.Rules...)

@@ -9,6 +9,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/states"
 	"nimpass/internal/words"
 )
 
@@ -56,6 +57,7 @@ func (b backward) impossible() string {
 	_, least := b.leastBoard()
 	// A board with a plain value above 0 has a move, and so has a heap that is worth its size.
 	hasMove := b.nimSum > 0 || least > 0 && engine.LawsOf(b.game).WorthItsSize
+	nonempty := least > 0 || hasMove && states.Coordinates(b.game) == nil // A state of zeros can have a move.
 	switch {
 	case b.heapCount >= 0 && b.heapCount < len(b.contains), b.counters >= 0 && b.counters < least:
 		return "no board meets those conditions on its heaps"
@@ -69,7 +71,7 @@ func (b backward) impossible() string {
 	case laws.OfNimSum != nil && !slices.ContainsFunc([]int{b.value - 1, b.value, b.value + 1}, worthTheValue):
 		return fmt.Sprintf("under %s, no board is worth %d", b.rule.Name, b.value)
 	case laws.Like != "" && laws.Like != engine.Plain && b.nimSum == b.value &&
-		b.rule.PassLegal.Allows(hasMove, hasMove || least > 0):
+		b.rule.PassLegal.Allows(hasMove, nonempty):
 		return "the pass is worth the nim-sum, so where it is legal the value is another"
 	}
 	return ""

@@ -83,6 +83,9 @@ func Solve(ctx context.Context, p engine.Problem, bytes float64, progress engine
 		return nil, err
 	}
 	d, _ := engine.DefinitionOf(p.Game)
+	if d.Options == nil {
+		return nil, fmt.Errorf("%s is no game of states", p.Game)
+	}
 	tell := func(phase string) func(done, total int) {
 		if progress == nil {
 			return nil
