@@ -117,7 +117,7 @@ func (n need) checkValues() error {
 			}
 			return hint.With(fmt.Errorf("%s needs values, and %s has only outcomes: %s", n.Name, name, cause),
 				hint.Unreachable("no file has values under that rule"),
-				hint.Advice("another rule, or a query on outcomes: losses, winning-moves or differences"))
+				hint.Advice("another rule, or what needs only outcomes: losses, winning-moves, differences or plot losses"))
 		}
 	}
 	return nil

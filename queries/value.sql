@@ -1,6 +1,6 @@
 -- The value and outcome of one position under each rule.
 --
--- The outcome is for the player about to move. A rule that is not impartial has
+-- The outcome is for the player about to move. A misere or per_player rule has
 -- an outcome and no value.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state

@@ -28,6 +28,8 @@ func (*plotCommand) manual() manual {
 		about += fmt.Sprintf("  %-9s %s\n", kind.Name, kind.Description)
 	}
 	return manual{name: "plot", arguments: "KIND --out FILE [flags]", summary: "Draw a picture, as PNG, SVG or PDF", most: 1, about: about + `
+In a game of states, values and losses draw over two coordinates.
+
 Example:
   nimpass plot sheet --fixed 85 --x-range 0:63 --y-range 64:127 --panel restrictive --no-title --size 8x8cm --out sheet.pdf
 
