@@ -114,6 +114,9 @@ func (p Picture) room(request Request) engine.Position {
 
 // Datasets is [queries.Query.Datasets] for a picture.
 func (p Picture) Datasets(base schema.Spec, request Request) ([]schema.Spec, error) {
+	if err := p.checkPlane(base, request); err != nil {
+		return nil, err
+	}
 	if base.Coordinates == nil {
 		base = base.Holding(p.room(request))
 	}
@@ -125,6 +128,9 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 	if request.Game != "" && request.Game != m.Game {
 		return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("this dataset is of %s, not of %s",
 			m.Game, request.Game)}
+	}
+	if err := p.checkPlane(m.Spec, request); err != nil {
+		return nil, err
 	}
 	prepared, err := p.query().Prepare(ctx, file, map[string]string{"rule": request.Rule})
 	if err != nil {

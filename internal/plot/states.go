@@ -9,6 +9,7 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
+	"nimpass/schema"
 )
 
 // A plane is the states in which two coordinates vary, and the others are fixed.
@@ -23,11 +24,11 @@ var (
 	equalsSign   = regexp.MustCompile(`\s*=\s*`)
 )
 
-// plane reads the fixed coordinates, as z=3 or z=3,w=1. Bare numbers are those of the last coordinates.
-func (s *source) plane() (plane, error) {
-	names, fixed := s.Coordinates, make(map[string]int)
+// planeOf reads the fixed coordinates, as z=3 or z=3,w=1. Bare numbers are those of the last coordinates.
+func planeOf(spec schema.Spec, request Request) (plane, error) {
+	names, fixed := spec.Coordinates, make(map[string]int)
 	var fields []string
-	if text := strings.Trim(s.asked.Fixed, " ()"); text != "" {
+	if text := strings.Trim(request.Fixed, " ()"); text != "" {
 		fields = betweenFixed.Split(equalsSign.ReplaceAllString(text, "="), -1)
 	}
 	for i, field := range fields {
@@ -56,7 +57,7 @@ func (s *source) plane() (plane, error) {
 			advice = "the groups plot"
 		}
 		return plane{}, hint.With(fmt.Errorf("this picture needs two coordinates that are not fixed, and %s has %s",
-			s.Game, strings.Join(names, ", ")), hint.Advice("%s", advice))
+			spec.Game, strings.Join(names, ", ")), hint.Advice("%s", advice))
 	}
 	p := plane{free[0], free[1], strings.Join(append(conditions, "1"), " AND "), ""}
 	if said != nil {
@@ -65,10 +66,20 @@ func (s *source) plane() (plane, error) {
 	return p, nil
 }
 
+// checkPlane refuses a plane that no file of the game has. That comes before what one file lacks,
+// or the user would be told to build another in vain.
+func (p Picture) checkPlane(spec schema.Spec, request Request) error {
+	if spec.Coordinates == nil || !p.TakesFixed || p.ofStates == nil {
+		return nil
+	}
+	_, err := planeOf(spec, request)
+	return err
+}
+
 // overPlane fills a figure with a panel for the rule, and one without its pass if the file has it. The function gives the
 // SQL of what a cell shows under a source's rule, which is NULL for a blank.
 func (s *source) overPlane(f *Figure, side int, shown func(*source) string) (*Figure, error) {
-	p, err := s.plane()
+	p, err := planeOf(s.Spec, s.asked)
 	if err != nil {
 		return nil, err
 	}
