@@ -110,10 +110,12 @@ func TestAtlasAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 		check("sequence", askFile(t, f, fmt.Sprint("sequence to=", len(sequence)-1)), sequence)
+		storedHeaps := kit.Rows(t, f, "SELECT heap FROM sequences WHERE value NOTNULL")
 		for range 12 {
 			p := o.Positions[r.IntN(len(o.Positions))]
 			want := []string{kit.Row("plain", o.NimSum(p), o.Outcome(p, "plain"), p), kit.Row(o.rule, o.value(p), o.Outcome(p, o.rule), p)}
-			if !within(p) && (heapCount(p) > 1 || standing[2] == "") {
+			isKnownHeap := heapCount(p) == 1 && (standing[2] != "" || slices.Contains(storedHeaps, p))
+			if !within(p) && !isKnownHeap {
 				want = []string{"refused"}
 			}
 			check("value "+p, askFile(t, f, "value heaps="+p), want)
