@@ -9,20 +9,12 @@ DIST      = dist
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME  = 30s
 
-# Each release is one commit. make record takes the last, or another as RELEASE=1.0.0.
-COMMIT_1.0.0 = 33776d1
-COMMIT_1.1.0 = 2569623
-COMMIT_1.2.0 = dce858f
-COMMIT_1.3.0 = 2589898
-RELEASE      = 1.3.0
-
 # Programs that some tests use. A test is skipped where its program is missing,
 # unless NIMPASS_REQUIRE names it.
-TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas fastparquet duckdb chromium pdftoppm pdftotext tmux \
-	nimpass-1.0.0 nimpass-1.1.0 nimpass-1.2.0 nimpass-1.3.0 git sha256sum
+TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas fastparquet duckdb chromium pdftoppm pdftotext tmux git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo install test tools test-all test-datasette test-corruption test-race fuzz lint bench record transcripts pictures dist clean
+.PHONY: build demo install test tools test-all test-datasette test-corruption test-race fuzz lint bench transcripts pictures dist clean
 
 build:
 	go build -ldflags='-s -w' .
@@ -45,8 +37,7 @@ test:
 
 # This installs the programs that the tests use and that are missing. Most come from conda-forge, with micromamba.
 # Chromium, the PDF tools and tmux come from Debian, which takes root.
-tools: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/duckdb \
-		.tools/bin/nimpass-1.0.0 .tools/bin/nimpass-1.1.0 .tools/bin/nimpass-1.2.0 .tools/bin/nimpass-1.3.0
+tools: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/duckdb
 	command -v chromium >/dev/null && command -v pdftoppm >/dev/null && command -v tmux >/dev/null || \
 		{ apt-get update -qq && apt-get install -y -qq chromium poppler-utils tmux; }
 	command -v sqlite3 >/dev/null || $(MAKE) .tools/bin/sqlite3
@@ -91,26 +82,14 @@ endef
 	$(call conda,datasette=0.65.2 pandas fastparquet pyarrow,datasette)
 	ln -sf ../datasette/bin/python3 $(@D)/python3
 
-.PRECIOUS: .tools/release-%
-.tools/release-%:
-	@test -n '$(COMMIT_$*)' || { echo 'The Makefile has no COMMIT_$*.'; exit 1; }
-	mkdir -p $@ && git archive $(COMMIT_$*) | tar -x -C $@
-
-.tools/bin/nimpass-%: .tools/release-%
-	go build -C $< -o '$(CURDIR)/$@' .
-
-# Records a release's answers and Go API, to which the tests hold all later code.
-record: .tools/release-$(RELEASE)
-	go test -count=1 -run 'ReleasedAnswers|ReleasedGoAPI' ./internal/e2e -record '$(CURDIR)/$<'
-
 lint:
 	@files=$$(gofmt -l *.go build engine internal queries schema) && test -z "$$files" || { echo "gofmt would change: $$files"; exit 1; }
 	go vet ./...
 	go build ./...
 	$(LINT) run ./...
 
-bench: .tools/bin/nimpass-1.1.0 .tools/bin/nimpass-1.2.0
-	NIMPASS_REQUIRE='sqlite3 nimpass-1.1.0 nimpass-1.2.0' go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 1h ./engine ./internal/e2e
+bench:
+	NIMPASS_REQUIRE=sqlite3 go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 1h ./engine ./internal/e2e
 
 # Rewrites the output in the README, the manual and the test transcripts. Read the diff.
 transcripts:

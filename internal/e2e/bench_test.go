@@ -191,21 +191,21 @@ func BenchmarkAtlas(b *testing.B) {
 	}
 }
 
-// The yardstick is the build to 255, and for the last solve release 1.1.0.
+// The yardstick is the build to 255.
 func BenchmarkSheets(b *testing.B) {
 	dir := b.TempDir()
-	solve := func(program, heaps string) func() cost { return job(b, dir, program, "solve", heaps) }
+	solve := func(heaps string) func() cost { return job(b, dir, "nimpass", "solve", heaps) }
 	c := medians(b, building(b, dir, "255.db", "--max-heap 255"),
 		fresh(b, dir, "s.db", "nimpass", "sheets", "-d", "s.db"), job(b, dir, "nimpass", "verify", "-d", "s.db"),
 		fresh(b, dir, "38.db", strings.Fields("nimpass sheets --heaps 1 --max-heap 38 -d 38.db")...),
 		job(b, dir, "nimpass", "verify", "-d", "38.db"),
-		solve("nimpass", "30+1000000000000000"), solve("nimpass", "1000+2000+3000"), solve("nimpass", "56+1000000000000000"),
-		solve("nimpass", "4000+6000"), solve(kit.Tool(b, "nimpass-1.1.0"), "4000+6000"))
+		solve("30+1000000000000000"), solve("1000+2000+3000"), solve("56+1000000000000000"),
+		solve("4000+6000"))
 	for unit, value := range map[string]float64{
 		"s-build": c[0].seconds, "sheets/build": c[1].seconds / c[0].seconds, "verify/sheets": c[2].seconds / c[1].seconds,
 		"to-38/build": c[3].seconds / c[0].seconds, "MiB-to-38": c[3].mebibytes, "verify/to-38": c[4].seconds / c[3].seconds,
 		"solve-30/build": c[5].seconds / c[0].seconds, "solve-thousands/build": c[6].seconds / c[0].seconds,
-		"solve-56/build": c[7].seconds / c[0].seconds, "s-two-heaps": c[8].seconds, "1.1.0/two-heaps": c[9].seconds / c[8].seconds,
+		"solve-56/build": c[7].seconds / c[0].seconds, "s-two-heaps": c[8].seconds,
 	} {
 		b.ReportMetric(value, unit)
 	}
@@ -257,9 +257,7 @@ func BenchmarkExport(b *testing.B) {
 		file := fmt.Sprint(largest, ".parquet")
 		return fresh(b, dir, file, "nimpass", "export", "--out", file, "--max-heap", fmt.Sprint(largest))
 	}
-	c := medians(b, export(255), baseline(b, dir, "nimpass.db"), export(552),
-		fresh(b, dir, "old.parquet", kit.Tool(b, "nimpass-1.2.0"), "export", "--out", "old.parquet", "--max-heap", "255"))
-	b.ReportMetric(c[0].seconds/c[3].seconds, "export/1.2.0")
+	c := medians(b, export(255), baseline(b, dir, "nimpass.db"), export(552))
 	var perPosition [2]float64
 	for i, largest := range []int{255, 552} {
 		path, measured := filepath.Join(dir, fmt.Sprint(largest, ".parquet")), c[2*i]

@@ -78,6 +78,9 @@ func misedit(t *testing.T, r *rand.Rand, source, path string) string {
 func readers(t *testing.T, r *rand.Rand, source, out string) [][]string {
 	arguments := map[queries.Kind]string{queries.Value: "0", queries.Position: "1+2", queries.Rule: "restrictive"}
 	about := kit.OpenFile(t, source).About
+	if meta, _ := about.(schema.Meta); meta.Coordinates != nil {
+		arguments[queries.Position] = strings.Repeat("1,", len(meta.Coordinates)-1) + "2"
+	}
 	q := pickOne(r, queries.For(about)...)
 	query := []string{"query", q.Name}
 	for _, p := range q.Params {
@@ -121,7 +124,7 @@ func browse(t *testing.T, path, damage string) {
 }
 
 func TestCorruptionGivesNoPanicAndNoHang(t *testing.T) {
-	fixtures := formatFixtures(t)
+	fixtures := releasedFiles(t)
 	const workers = 2
 	for worker := range workers {
 		t.Run(fmt.Sprint(worker), func(t *testing.T) {
@@ -129,7 +132,7 @@ func TestCorruptionGivesNoPanicAndNoHang(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "x.db")
 			for seed := worker; seed < *corruptions; seed += workers {
 				r := rand.New(rand.NewPCG(uint64(seed), 17))
-				source := fixtures[seed%len(fixtures)]
+				source := fixturePath(t, fixtures[seed%len(fixtures)])
 				damage := fmt.Sprintf("seed %d, %s", seed, filepath.Base(source))
 				if r.IntN(2) == 0 {
 					kit.Must(t, os.WriteFile(path, corrupt(r, kit.Read(t, source)), 0o600))

@@ -117,7 +117,11 @@ func TestAUsersIndexesChangeNoAnswer(t *testing.T) {
 		"sheets.db": `CREATE INDEX mine ON sheet_values(fixed, value)`,
 		"small.db":  `CREATE INDEX mine ON class_sums(game, rule, sum)`,
 	}
-	for i, fixture := range formatFixtures(t) {
+	oneOfEachSchema := strings.Fields(`format1/default.db format1/kayles.db format1/moves-view.db format1/partial.db
+		format2/small.db format3/sheets.db format4/queen.db format5/scripts.db format6/coins.db format7/misere.db
+		format7/own.db`)
+	for i, name := range oneOfEachSchema {
+		fixture := fixturePath(t, name)
 		t.Run(filepath.Base(fixture), func(t *testing.T) {
 			if name := filepath.Base(fixture); known[name] == "" && name != "default.db" {
 				kit.Long(t)

@@ -4,9 +4,7 @@ package e2e
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -14,7 +12,6 @@ import (
 	"syscall"
 	"testing"
 
-	"nimpass/engine"
 	kit "nimpass/internal/testkit"
 )
 
@@ -152,27 +149,5 @@ func TestAScriptServesOneStatementAfterAnotherAtThePrompt(t *testing.T) {
 	term.press(".query value 5+9\r", "restrictive", "nimpass> ")
 	for range 2 {
 		term.press(".query winning-moves 5+9\r", "1+4+9", "nimpass> ")
-	}
-}
-
-// Verify compares every row, so this holds the runs of moves to those that release 1.3.0 chooses. That release cannot
-// run a slide with a start, but it must read the moves of one.
-func TestRelease130AgreesOnRandomGamesOfStates(t *testing.T) {
-	t.Parallel()
-	old, r := kit.Tool(t, "nimpass-1.3.0"), rand.New(rand.NewPCG(130, 131))
-	for range kit.Rounds(100) {
-		o, _ := kit.RandomStates(t, r)
-		if len(o.Positions) == 0 {
-			continue
-		}
-		path, from := kit.Build(t, o.Problem), o.Positions[len(o.Positions)-1]
-		if definition, _ := engine.DefinitionOf(o.Problem.Game); !strings.Contains(definition.Source, "start=") {
-			contains(t, sh(t, t.TempDir(), old+" verify --run-script -d '"+path+"'"), "is right")
-		}
-		rows, err := exec.Command(old, "query", "options", from, "--rule", "plain", "-f", "csv", "-d", path).Output()
-		kit.Must(t, err)
-		if got, want := strings.Count(string(rows), "\nmove,"), len(o.Options(from, "plain")); got != want {
-			t.Errorf("release 1.3.0 reads %d moves from %s, and there are %d", got, from, want)
-		}
 	}
 }

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -22,11 +21,6 @@ import (
 
 const root = "../.."
 
-var recordFrom = flag.String("record", "", "a checkout of a release, whose answers and Go API are to be recorded")
-
-// source is the folder of the program under test.
-func source() string { return cmp.Or(*recordFrom, root) }
-
 // patience ends a test that would otherwise hang. It is no measure of speed.
 const patience = time.Minute
 
@@ -35,7 +29,7 @@ func TestMain(m *testing.M) {
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "nimpass-e2e")
 	if err == nil {
-		build := exec.Command("go", "build", "-C", source(), "-trimpath", "-o", dir)
+		build := exec.Command("go", "build", "-C", root, "-trimpath", "-o", dir)
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		err = errors.Join(build.Run(), os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")), os.Setenv("NIMPASS_HISTORY", ""))
 	}

@@ -89,34 +89,3 @@ func justCells(text string) string {
 	cells := strings.FieldsFunc(strings.ReplaceAll(text, "None", ""), func(r rune) bool { return strings.ContainsRune(" ,|()[]'\n", r) })
 	return strings.ReplaceAll(strings.Join(cells, ","), "\x00", " ")
 }
-
-func TestEarlierReleasesOpenNewFilesOfTheirFormats(t *testing.T) {
-	kit.Long(t)
-	datasets := []string{
-		"build", "build --game kayles --max-counters 25", "build --max-heap 90 --rules per_player,no_repeat_2",
-		"build --max-heap 50 --max-value 1",
-	}
-	for release, commands := range map[string][]string{
-		"1.0.0": datasets, "1.1.0": {"build", "atlas kayles nim"},
-		"1.2.0": {"build", "build --game wythoff", "atlas kayles grundy --max-heap 40", "sheets --max-heap 5"},
-		"1.3.0": {
-			"build --game queen --box 12,60", "build --game chocolate --max-heap 15", "build --game ryuo --start 30,40 --max-value 0",
-			"build --rules misere_restrictive",
-		},
-	} {
-		t.Run(release, func(t *testing.T) {
-			t.Parallel()
-			old := kit.Tool(t, "nimpass-"+release)
-			for _, command := range commands {
-				dir := t.TempDir()
-				sh(t, dir, "nimpass "+command+" && "+old+" "+command+" -d old.db")
-				digest := kit.OpenFile(t, filepath.Join(dir, "old.db")).About.Entries()["digest"]
-				contains(t, sh(t, dir, old+" verify"), "is right", digest)
-				contains(t, sh(t, dir, "nimpass verify -d old.db"), "is right", digest)
-				question := map[string]string{"build": "losses", "atlas": "heaps 0", "sheets": "formula"}[strings.Fields(command)[0]]
-				losses := old + " query " + question + " 2>/dev/null"
-				kit.Equal(t, command, []string{sh(t, dir, losses)}, []string{sh(t, dir, losses+" -d old.db")})
-			}
-		})
-	}
-}

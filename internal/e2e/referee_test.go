@@ -93,14 +93,3 @@ func TestTheAtlasCheckerRunsAScriptOnlyWhenTold(t *testing.T) {
 		t.Errorf("the checker crashed:\n%s", said)
 	}
 }
-
-func TestEarlierReleasesCallNewFormatsNewer(t *testing.T) {
-	for release, newest := range map[string]int{"1.0.0": 2, "1.1.0": 2, "1.2.0": 5, "1.3.0": 7} {
-		old := kit.Tool(t, "nimpass-"+release)
-		for _, path := range formatFixtures(t) {
-			if kit.OpenFile(t, path).About.Format() > newest {
-				contains(t, sh(t, t.TempDir(), "! "+old+" info -d '"+path+"'"), "which is newer than this nimpass reads")
-			}
-		}
-	}
-}

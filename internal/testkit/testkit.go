@@ -55,7 +55,7 @@ func CollectGarbage() {
 }
 
 // slowTools are the programs whose tests take so long that only a thorough run makes them.
-var slowTools = regexp.MustCompile(`^(chromium|datasette|pandas|fastparquet|tmux|sqlite3-.*|nimpass-.*)$`)
+var slowTools = regexp.MustCompile(`^(chromium|datasette|pandas|fastparquet|tmux|sqlite3-.*)$`)
 
 // Tool returns the path of a program that a test needs. It skips the test if the program is missing, or if the program
 // is slow and the run is not thorough. A program that NIMPASS_REQUIRE names is never skipped: the test fails without

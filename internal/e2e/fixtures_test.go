@@ -1,0 +1,48 @@
+//go:build unix
+
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	kit "nimpass/internal/testkit"
+)
+
+const fixtureFolder = root + "/schema/testdata"
+
+// releasedFiles lists the files that earlier releases have built, by names such as format1/default.db.
+func releasedFiles(t *testing.T) []string {
+	names, err := fs.Glob(os.DirFS(fixtureFolder), "format*/*.db")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("found no released files: %v", err)
+	}
+	return names
+}
+
+func fixturePath(t *testing.T, name string) string { return kit.Absolute(t, fixtureFolder+"/"+name) }
+
+// remade returns a folder with what the fixture's own command makes today.
+func remade(t *testing.T, fixture string) string {
+	about := kit.OpenFile(t, fixture).About
+	command := strings.TrimPrefix(about.Command(), "nimpass ")
+	if about.Carried() != nil {
+		command += " --run-script --from '" + fixture + "'"
+	}
+	return folderWith(t, command)
+}
+
+func TestReleasedFilesVerifyAndKeepTheirDigestWhenRemade(t *testing.T) {
+	t.Parallel()
+	for _, name := range releasedFiles(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := fixturePath(t, name)
+			dir, digest := remade(t, path), kit.OpenFile(t, path).About.Entries()["digest"]
+			contains(t, inProcess(t, dir, "info").stdout, digest)
+			contains(t, sh(t, dir, "nimpass verify --run-script -d '"+path+"'"), "is right", digest)
+		})
+	}
+}
