@@ -84,8 +84,8 @@ const clean = "SELECT 'é\n𝔸';\n"
 func savedForms() [][]byte {
 	dos := strings.ReplaceAll(clean, "\n", "\r\n")
 	return [][]byte{
-		[]byte(clean), []byte("\ufeff" + dos + "\x1a"), []byte(strings.ReplaceAll(clean, "\n", "\r")),
-		wide("\ufeff"+dos, 0), wide("\ufeff"+dos, 1), wide(dos, 0), wide(dos, 1),
+		[]byte(clean), []byte("\ufeff" + dos), []byte(strings.ReplaceAll(clean, "\n", "\r")),
+		wide("\ufeff"+dos, 0), wide("\ufeff"+dos, 1),
 	}
 }
 
@@ -96,10 +96,16 @@ func TestText(t *testing.T) {
 		}
 	}
 	// SQLite would end the text at a zero byte, and run half of it.
-	for _, data := range []string{"SELECT\n'\xe9'", "SELECT 1\n\x00 WHERE 0", "\xff\xfeS\x00E", "\xff\xfe\x00\x00S\x00\x00\x00"} {
-		if got, err := Text([]byte(data)); err == nil {
-			t.Errorf("%q: got %q", data, got)
+	for data, line := range map[string]string{
+		"SELECT\n'\xe9'": "line 2", "\ufeffSELECT\n'\xe9'": "line 2", "SELECT 1\n\x00 WHERE 0": "line 2",
+		"\xff\xfeS\x00E": "line 1", "\xff\xfe\x00\x00S\x00\x00\x00": "line 1", "S\x00E\x00": "line 1",
+	} {
+		if got, err := Text([]byte(data)); err == nil || !strings.Contains(err.Error(), line+" is not text") {
+			t.Errorf("%q: got %q, %v", data, got, err)
 		}
+	}
+	if got, err := Text([]byte("'\ufffd'")); err != nil || got != "'\ufffd'" {
+		t.Errorf("a replacement character that was really typed gives %q, %v", got, err)
 	}
 }
 
