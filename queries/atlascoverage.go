@@ -76,18 +76,6 @@ func (s Standing) isImpossible() bool {
 		!isStored(s.Preperiod, s.Period) || !isStored(s.PlainPreperiod, s.PlainPeriod)
 }
 
-// An UnchartedError says why an atlas cannot answer a question in full.
-type UnchartedError struct {
-	Reason string
-	// Atlas specifies another atlas that may be able to answer. Its Games is empty if no other search is known to help.
-	Atlas schema.AtlasSpec
-}
-
-func (e *UnchartedError) Error() string { return e.Reason }
-
-// Is reports whether target is [ErrUnanswerable].
-func (*UnchartedError) Is(target error) bool { return target == ErrUnanswerable }
-
 // readStandings returns the standing of a game under each rule of the atlas, with restrictive first. An empty game name
 // means the atlas's first game. The result is empty if the atlas lacks the game.
 func (a atlas) readStandings(ctx context.Context, f *schema.File, game string) (all []Standing, err error) {
@@ -116,30 +104,24 @@ func (a atlas) readStandings(ctx context.Context, f *schema.File, game string) (
 }
 
 // standings returns the standing of the question's game under each rule that the answer depends on. It returns an
-// [UnchartedError] if the atlas lacks the game or the rule, or if the question goes beyond what the atlas knows.
+// error if the atlas lacks the game or the rule, or if the question goes beyond what the atlas knows.
 func (a atlas) standings(ctx context.Context, f *schema.File, n need) ([]Standing, error) {
 	game, rule := n.args["game"], n.args["rule"]
-	if rule == engine.Plain && n.Header.AcceptsPlain {
+	if rule == engine.Plain && n.Header.acceptsPlain {
 		rule = "" // The chart of any rule has the plain values.
 	}
 	if err := a.Budget.Check(rule); rule != "" && err != nil {
-		return nil, &UnchartedError{Reason: err.Error()}
+		return nil, hint.Blame(hint.Lacking, err)
 	}
 	all, err := a.readStandings(ctx, f, game)
 	if err != nil {
 		return nil, err
 	}
-	other := schema.DefaultAtlas(game)
-	if rule != "" {
-		other.Rules = []string{rule}
-	}
 	if len(all) == 0 {
-		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the game %s", game), other}
+		return nil, hint.Lackingf("this atlas lacks the game %s", game)
 	}
 	if rule != "" && !slices.Contains(a.Rules, rule) {
-		other.Games, other.Budget = []string{all[0].Game}, a.Budget
-		return nil, &UnchartedError{fmt.Sprintf("this atlas lacks the rule %s: it has %s",
-			rule, strings.Join(a.Rules, ", ")), other}
+		return nil, hint.Lackingf("this atlas lacks the rule %s: it has %s", rule, strings.Join(a.Rules, ", "))
 	}
 	all = slices.DeleteFunc(slices.Clone(all), func(s Standing) bool { return rule != "" && s.Rule != rule })
 	if !n.Header.CoversEachRule {
@@ -147,32 +129,10 @@ func (a atlas) standings(ctx context.Context, f *schema.File, n need) ([]Standin
 	}
 	for _, s := range all {
 		if reason := n.whyUncharted(s); reason != "" {
-			return nil, &UnchartedError{reason, n.proposeAtlas(s, a.Budget)}
+			return nil, hint.Lackingf("%s", reason)
 		}
 	}
 	return all, nil
-}
-
-// proposeAtlas returns the spec of an atlas that may answer the question, given the standing and the budget of the
-// atlas that could not. It proposes an atlas only if a limit in the budget was clearly the obstacle. Otherwise the spec
-// has no games.
-func (n need) proposeAtlas(s Standing, had engine.Budget) schema.AtlasSpec {
-	spec := schema.DefaultAtlas(s.Game)
-	spec.Rules = []string{s.Rule}
-	to, _ := strconv.Atoi(n.args["to"])
-	game, err := engine.ParseGame(s.Game)
-	switch {
-	case to > had.MaxHeap && to <= engine.HeapSizeLimit:
-		spec.Budget.MaxHeap = to
-	case err != nil, len(n.boards) > 0 && !engine.LawsOf(game).Bounded:
-		// No search can solve a scripted game, or a game that lacks the law Bounded.
-		spec.Games = nil
-	case to == 0 && (had.MaxClasses == 0 || s.Stopped == string(engine.AtMaxHeap) && had.MaxHeap < spec.Budget.MaxHeap):
-		// The atlas did not look for classes, or stopped at a smaller heap than the default. The default may do.
-	default:
-		spec.Games = nil
-	}
-	return spec
 }
 
 // whyUncharted explains why a chart with the given standing cannot answer the question, or returns "" if it can.

@@ -58,7 +58,7 @@ func (c *Coverage) Offers(ctx context.Context, q Query, options map[string]strin
 	for i := range q.Params {
 		q.Params[i].Required = false
 	}
-	_, err := q.prepare(ctx, c.file, c.file.About.Kind(), c.answerer, options)
+	_, err := q.prepare(ctx, c.file, c.answerer, options)
 	return err
 }
 

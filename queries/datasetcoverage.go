@@ -54,23 +54,9 @@ func defaultRule(s schema.Spec) string {
 	return s.Rules[0]
 }
 
-// An UnanswerableError says why a dataset cannot answer a question in full, and
-// which dataset could.
-type UnanswerableError struct {
-	Reason string
-	Build  schema.Spec
-	// Wider is true if the dataset that Build specifies contains everything in the present dataset.
-	Wider bool
-}
-
-func (e *UnanswerableError) Error() string { return e.Reason }
-
-// Is reports whether target is [ErrUnanswerable].
-func (*UnanswerableError) Is(target error) bool { return target == ErrUnanswerable }
-
 // Answers reports whether the dataset that m describes can answer the query for at least some arguments.
 func (q Query) Answers(m schema.Meta) bool {
-	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.Header.NeedsSums) &&
+	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.Header.needsSums) &&
 		(m.Coordinates == nil || !q.Header.NeedsHeaps)
 }
 
@@ -84,7 +70,7 @@ func (n need) missingFromPartial(s schema.Spec) string {
 		return ""
 	case other >= 0:
 		return "it cannot answer for the rule " + n.rules[other]
-	case !n.Header.PartialAnswersFromRows && (!n.Header.PartialAnswersInNim || s.Game != engine.Nim().String()):
+	case !n.Header.partialAnswersFromRows && (!n.Header.partialAnswersInNim || s.Game != engine.Nim().String()):
 		return n.Name + " needs the other positions too"
 	case n.value > s.MaxValue:
 		return fmt.Sprint("it has no position worth ", n.value)
@@ -94,7 +80,7 @@ func (n need) missingFromPartial(s schema.Spec) string {
 
 // needsRows reports whether a partial file can answer the question only if it has a row for each position named.
 func (n need) needsRows() bool {
-	return n.Header.PartialAnswersFromRows && len(n.boards)+len(n.states) > 0
+	return n.Header.partialAnswersFromRows && len(n.boards)+len(n.states) > 0
 }
 
 func (d dataset) check(ctx context.Context, p *Prepared) error {
@@ -102,7 +88,7 @@ func (d dataset) check(ctx context.Context, p *Prepared) error {
 	if err := cmp.Or(n.checkValues(), n.checkStates(m.Spec)); err != nil {
 		return err
 	}
-	if n.Header.NeedsSums && !m.IsSum() {
+	if n.Header.needsSums && !m.IsSum() {
 		return hint.With(fmt.Errorf("%s cannot take %s: %w", n.Name, m.Game, engine.ErrNoSum),
 			hint.NoCommand("no file of this game can answer it"))
 	}
@@ -110,9 +96,7 @@ func (d dataset) check(ctx context.Context, p *Prepared) error {
 	if reason == "" || err != nil {
 		return err
 	}
-	build := n.proposeDatasets(m.Spec)[0]
-	wider := build.Rules[0] == m.Rules[0] && build.Limits() == n.widenBounds(m.Limits()) && n.states == nil
-	return &UnanswerableError{reason, build, wider}
+	return hint.Lackingf("%s", reason)
 }
 
 // checkValues returns an error if the query needs Grundy values and one of its rules has only wins and losses. No file

@@ -14,25 +14,29 @@ type Header struct {
 	Gives Subject
 	// Holds is a sentence on how far every answer is true ("holds: …"). RULE in it stands for the rule that was asked.
 	Holds string
+	// Empty is a sentence on what it means that the query returns no rows ("empty: …").
+	Empty string
+	// DependsOnBounds means that an answer would mislead without the dataset's bounds beside it ("depends: bounds").
+	DependsOnBounds bool
 
 	// NeedsValues means that the query refuses a rule which has only wins and losses ("needs: values").
 	NeedsValues bool
 	// NeedsHeaps means that the query refuses a game whose positions are states ("needs: heaps").
 	NeedsHeaps bool
-	// NeedsSums means that the query refuses a game whose boards are not sums of their heaps ("needs: sums").
-	NeedsSums bool
+	// needsSums means that the query refuses a game whose boards are not sums of their heaps ("needs: sums").
+	needsSums bool
 	// NeedsClasses means that the query refuses a game for which the atlas has no classes ("needs: classes").
 	NeedsClasses bool
 
 	// CoversEachRule means that the rows cover every rule of the file, unless one rule is named ("rules: each").
 	CoversEachRule bool
-	// AcceptsPlain means that an atlas or a file of sheets accepts plain as the rule ("rules: plain too").
-	AcceptsPlain bool
+	// acceptsPlain means that an atlas or a file of sheets accepts plain as the rule ("rules: plain too").
+	acceptsPlain bool
 
-	// PartialAnswersFromRows means that a partial file can answer for the positions that it stores ("partial: stored").
-	PartialAnswersFromRows bool
-	// PartialAnswersInNim means that a partial file of Nim can answer for any board ("partial: nim").
-	PartialAnswersInNim bool
+	// partialAnswersFromRows means that a partial file can answer for the positions that it stores ("partial: stored").
+	partialAnswersFromRows bool
+	// partialAnswersInNim means that a partial file of Nim can answer for any board ("partial: nim").
+	partialAnswersInNim bool
 
 	// EmptyIfNimSumFixesValue means that the query has no rows under a rule where the nim-sum of a board fixes the
 	// board's value ("empty under: rules where the nim-sum fixes the value").
@@ -73,13 +77,12 @@ func parse(name, text string) (Query, error) {
 		return Query{}, fmt.Errorf("the header has %d paragraphs, not a description, help and declarations",
 			len(paragraphs))
 	}
-	q := Query{Name: name, Description: paragraphs[0], Help: paragraphs[1], SQL: text,
-		declared: make(map[string][]string)}
+	q := Query{Name: name, Description: paragraphs[0], Help: paragraphs[1], SQL: text}
 	for line := range strings.Lines(strings.Join(paragraphs[2:], "")) {
 		line = strings.TrimSpace(line)
 		if match := paramLine.FindStringSubmatch(line); match != nil {
 			q.Params = append(q.Params, Param{match[2], Kind(match[3]), match[1] == "argument", match[4]})
-		} else if err := q.declare(line); err != nil {
+		} else if err := q.Header.declare(line); err != nil {
 			return Query{}, err
 		}
 	}
@@ -87,18 +90,17 @@ func parse(name, text string) (Query, error) {
 }
 
 // declare records one line of a header that is not a parameter.
-func (q *Query) declare(line string) error {
-	h := &q.Header
+func (h *Header) declare(line string) error {
 	flags := map[string]*bool{
 		"needs: values":    &h.NeedsValues,
 		"needs: heaps":     &h.NeedsHeaps,
-		"needs: sums":      &h.NeedsSums,
+		"needs: sums":      &h.needsSums,
 		"needs: classes":   &h.NeedsClasses,
 		"rules: each":      &h.CoversEachRule,
-		"rules: plain too": &h.AcceptsPlain,
-		"partial: stored":  &h.PartialAnswersFromRows,
-		"partial: nim":     &h.PartialAnswersInNim,
-		"depends: bounds":  &q.NamesBounds,
+		"rules: plain too": &h.acceptsPlain,
+		"partial: stored":  &h.partialAnswersFromRows,
+		"partial: nim":     &h.partialAnswersInNim,
+		"depends: bounds":  &h.DependsOnBounds,
 
 		"empty under: rules where the nim-sum fixes the value": &h.EmptyIfNimSumFixesValue,
 		"empty in: games where a heap is worth its size":       &h.EmptyIfHeapIsWorthItsSize,
@@ -112,10 +114,9 @@ func (q *Query) declare(line string) error {
 	case key == "holds" && value != "":
 		h.Holds = value
 	case key == "empty" && value != "":
-		q.Empty = value
+		h.Empty = value
 	default:
 		return fmt.Errorf("cannot read the declaration %q", line)
 	}
-	q.declared[key] = append(q.declared[key], value)
 	return nil
 }

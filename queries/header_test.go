@@ -44,13 +44,10 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestAHeaderIsReadIntoFieldsAndStaysReadableAsText(t *testing.T) {
+func TestAHeaderIsReadIntoFields(t *testing.T) {
 	q, err := parse("name", "-- A.\n--\n-- B.\n--\n-- needs: values\n-- needs: heaps\n-- gives: turns\n\nSELECT 1")
 	if want := (Header{Gives: GivesTurns, NeedsValues: true, NeedsHeaps: true}); err != nil || q.Header != want {
 		t.Errorf("the header is %+v, with the error %v", q.Header, err)
-	}
-	if got := q.Declared("needs"); got != "values, heaps" {
-		t.Errorf("the needs are %q", got)
 	}
 	if _, err := parse("name", "-- A.\n--\n-- B.\n--\n-- gives: colours\n\nSELECT 1"); err == nil {
 		t.Error("an unknown subject was accepted")

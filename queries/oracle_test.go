@@ -2,7 +2,6 @@ package queries_test
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -277,9 +276,11 @@ func TestOutsideIsNotTheSameAsNone(t *testing.T) {
 		for board, bounds := range map[string][3]int{"7+8": {3, 8, 15}, "1+1+1+1": {4, 7, 12}, "4+4+5": {3, 7, 13}} {
 			call := "winning-moves heaps=" + board
 			refused(t, d, call, "outside")
-			_, err := try(t, d, call)
-			if e, ok := errors.AsType[*queries.UnanswerableError](err); !ok || !e.Wider || [3]int{e.Build.Heaps, e.Build.MaxHeap, e.Build.MaxCounters} != bounds {
-				t.Errorf("%s: got %#v", call, err)
+			q, _ := queries.FindFor(d.Meta, "winning-moves")
+			proposed, err := q.Datasets(d.Spec, map[string]string{"heaps": board})
+			kit.Must(t, err)
+			if got := proposed[0]; [3]int{got.Heaps, got.MaxHeap, got.MaxCounters} != bounds {
+				t.Errorf("%s: the nearest dataset is %s", call, got.Summary())
 			}
 		}
 		for _, junk := range []string{"", " ", "1 000", "1+ +2", "1+", "+1", "1++2", "1.0", "x", "-1"} {

@@ -47,7 +47,7 @@ func (n need) proposeDatasets(base schema.Spec) []schema.Spec {
 	if len(n.rules) > 0 {
 		smallest.Rules = slices.Compact(slices.Clone(n.rules))
 	}
-	if len(n.boards) > 0 && !n.NamesBounds {
+	if len(n.boards) > 0 && !n.Header.DependsOnBounds {
 		smallest = smallest.Within(n.tightestBounds(base))
 	}
 	smallest = n.partialIfPossible(smallest)

@@ -25,20 +25,11 @@ type Query struct {
 	Help        string // what the rows mean
 	SQL         string
 	Params      []Param
-	// Empty explains what it means when the query returns no rows. It is "" if the header gives no explanation.
-	Empty string
-	// NamesBounds is true if an answer would mislead unless the dataset's bounds are shown with it.
-	NamesBounds bool
 	// Header has the other declarations in the comment at the top of the query's file.
 	Header Header
 
-	fileKind schema.Kind // the kind of file that the query reads; zero in a Query that another program constructed
-	declared map[string][]string
+	fileKind schema.Kind // the kind of file that the query reads
 }
-
-// Declared returns the text that follows a key in the query's header, or "" if the header lacks the key. For the line
-// "needs: values", Declared("needs") is "values". [Query.Header] has the same facts as typed fields.
-func (q Query) Declared(key string) string { return strings.Join(q.declared[key], ", ") }
 
 // A Kind says what a parameter holds.
 type Kind string
@@ -60,19 +51,9 @@ type Param struct {
 	Help     string
 }
 
-// All returns the shipped queries for a dataset, sorted by name.
-//
-// Deprecated: Use [For].
-func All() []Query { return For(schema.Meta{}) }
-
 // For returns the shipped queries for the given kind of file, sorted by name. Where several kinds of file have a query
 // of the same name, the queries ask the same question.
 func For(kind schema.Description) []Query { return slices.Clone(shipped()[kind.Kind()]) }
-
-// Find returns the shipped query with the given name for a dataset.
-//
-// Deprecated: Use [FindFor].
-func Find(name string) (Query, bool) { return FindFor(schema.Meta{}, name) }
 
 // Answered returns the shipped queries that the file can answer for at least some arguments.
 func Answered(file schema.Description) []Query {

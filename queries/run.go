@@ -24,16 +24,14 @@ type Prepared struct {
 // Prepare binds the query to a file and to arguments. The keys of args are parameter names. The values must be in their
 // stored forms, except that the heaps of a board may come in any order.
 //
-// Prepare returns an error if the rows from this file would not be a complete answer. For a dataset, the error is an
-// [UnanswerableError] if another dataset could answer. For an atlas, it is an [UnchartedError].
+// Prepare returns an error if the rows from this file would not be a complete answer. That error matches
+// [ErrUnanswerable] if another file might answer.
 func (q Query) Prepare(ctx context.Context, f *schema.File, args map[string]string) (*Prepared, error) {
-	return q.prepare(ctx, f, f.About.Kind(), answererOf(f.About), args)
+	return q.prepare(ctx, f, answererOf(f.About), args)
 }
 
-func (q Query) prepare(
-	ctx context.Context, f *schema.File, kind schema.Kind, a answerer, args map[string]string,
-) (*Prepared, error) {
-	if q.fileKind != (schema.Kind{}) && q.fileKind != kind {
+func (q Query) prepare(ctx context.Context, f *schema.File, a answerer, args map[string]string) (*Prepared, error) {
+	if kind := f.About.Kind(); q.fileKind != kind {
 		return nil, fmt.Errorf("this version of the query %s is for %s, but the file is %s",
 			q.Name, q.fileKind.One, kind.One)
 	}
@@ -77,35 +75,4 @@ func (q Query) RunOn(ctx context.Context, f *schema.File, args map[string]string
 		return err
 	}
 	return p.Run(ctx, read)
-}
-
-// Run is [Query.RunOn] for a dataset.
-//
-// Deprecated: Use [Query.RunOn].
-func (q Query) Run(ctx context.Context, d *schema.Dataset, args map[string]string, read func(*sqlx.Rows) error) error {
-	p, err := q.prepare(ctx, d.File, d.Kind(), dataset{d.Meta}, args)
-	if err != nil {
-		return err
-	}
-	return p.Run(ctx, read)
-}
-
-// Check returns the error with which the dataset would refuse the question, or nil if it can answer.
-//
-// Deprecated: Use [Query.Prepare].
-func (q Query) Check(ctx context.Context, d *schema.Dataset, args map[string]string) error {
-	_, err := q.prepare(ctx, d.File, d.Kind(), dataset{d.Meta}, args)
-	return err
-}
-
-// Standings returns the standing of each chart that an answer from an atlas depends on.
-//
-// Deprecated: Use [Query.Prepare], and read the Standings field of its result.
-func (q Query) Standings(ctx context.Context, f *schema.File, args map[string]string) ([]Standing, error) {
-	n, err := q.parseArgs("", args)
-	if err != nil {
-		return nil, err
-	}
-	about, _ := f.About.(schema.Atlas)
-	return newAtlas(about).standings(ctx, f, n)
 }

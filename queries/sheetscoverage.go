@@ -46,7 +46,7 @@ func (q Query) Sheet(args map[string]string) (engine.Position, error) {
 // example, 3 has the value 4 under restrictive, and 3+4 is a loss. A question about a value is therefore a question
 // about losses with one more heap.
 func (n need) fixedBoard() (engine.Position, error) {
-	if rule := n.args["rule"]; rule != engine.Plain || !n.Header.AcceptsPlain {
+	if rule := n.args["rule"]; rule != engine.Plain || !n.Header.acceptsPlain {
 		if err := (schema.Sheets{}).CheckRule(rule); err != nil {
 			return nil, hint.Blame(hint.Lacking, err)
 		}

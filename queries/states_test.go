@@ -12,6 +12,7 @@ import (
 	"nimpass/internal/script"
 	kit "nimpass/internal/testkit"
 	"nimpass/queries"
+	"nimpass/schema"
 )
 
 // Each answer is compared with the oracle: first from nimpass, and then from each sqlite3 shell, where the state is
@@ -104,7 +105,7 @@ func TestAStateIsLookedUpAndNotSought(t *testing.T) {
 func TestNoNameOfACoordinateChangesAnAnswer(t *testing.T) {
 	typed := map[queries.Kind]string{queries.Position: "2,1" + strings.Repeat(",0", 14), queries.Value: "1", queries.Rule: "restrictive"}
 	script := ""
-	for _, q := range queries.All() {
+	for _, q := range queries.For(schema.Meta{}) {
 		args := make(map[string]string)
 		for _, p := range q.Params {
 			if p.Required {

@@ -39,8 +39,6 @@ type File struct {
 type Dataset struct {
 	*File
 	Meta
-	// Added is the same list as File.Added.
-	Added []string
 }
 
 // Open is like [OpenFile], but returns an error unless the file is a dataset.
@@ -53,7 +51,7 @@ func Open(ctx context.Context, path string) (*Dataset, error) {
 	if !ok {
 		return nil, errors.Join(fmt.Errorf("%s is %s, not a dataset", path, f.About.Kind().One), f.Close())
 	}
-	return &Dataset{f, m, f.Added}, nil
+	return &Dataset{f, m}, nil
 }
 
 // OpenFile opens a nimpass file for reading, and never creates or changes a file. It checks the header, the description

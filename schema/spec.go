@@ -1,14 +1,12 @@
 package schema
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/reach"
-	"nimpass/internal/script"
 	"nimpass/internal/states"
 	"nimpass/internal/words"
 )
@@ -47,13 +45,7 @@ func SpecOf(p engine.Problem) (Spec, error) {
 	return s, nil
 }
 
-// Problem is the inverse of [SpecOf]. If the game is a user's own script, the error wraps [ErrScriptNotRun].
-func (s Spec) Problem() (engine.Problem, error) {
-	game, err := script.Known(context.Background(), s.Game)
-	return s.ProblemOf(game), err
-}
-
-// ProblemOf is like [Spec.Problem], but uses the given game instead of looking up s.Game.
+// ProblemOf is the inverse of [SpecOf]. The game must be the one that s.Game names.
 func (s Spec) ProblemOf(game engine.Game) engine.Problem {
 	return engine.Problem{Game: game, Rules: s.Rules, Bounds: s.Limits(), Partial: s.Partial, MaxValue: s.MaxValue,
 		Box: s.Box, Starts: s.Starts}

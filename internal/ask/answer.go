@@ -163,7 +163,7 @@ func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint
 		return nil, f.suggest(ctx, q.refusedRequest(err))
 	}
 	var first []hint.Note
-	switch empty := f.QueryOf(ctx, q).Empty; {
+	switch empty := f.QueryOf(ctx, q).Header.Empty; {
 	case shown.cut:
 		first = append(first, hint.Notef("The output stops at %s %d, and there are more rows.",
 			f.label("limit"), q.Limit))

@@ -35,7 +35,7 @@ func (f *File) Dataset(ctx context.Context, what string, again hint.Command) (*s
 	open, err := f.Open(ctx)
 	if err == nil {
 		if m, ok := open.About.(schema.Meta); ok {
-			return &schema.Dataset{File: open, Meta: m, Added: open.Added}, nil
+			return &schema.Dataset{File: open, Meta: m}, nil
 		}
 		err = wrongKindError(what, open.About, schema.Meta{})
 	}

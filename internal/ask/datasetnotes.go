@@ -19,7 +19,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 		if m.Partial {
 			notes = append(notes, hint.Notef("This file is partial, so it answers only for %s.", m.Rules[0]))
 		}
-		if q.NamesBounds {
+		if q.Header.DependsOnBounds {
 			notes = append(notes, hint.Notef("Searched %s, %s, and no further.", m.Game, m.Contents()))
 		}
 		return notes
@@ -30,7 +30,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 		notes = append(notes, hint.Notef("Impossible at any bounds: %s.", reason))
 	case q.Header.Gives == queries.GivesCompany:
 		notes = append(notes, d.companiesTried(q, rule, shown.rows))
-	case q.NamesBounds:
+	case q.Header.DependsOnBounds:
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.",
 			m.Game, rule.Name, m.Contents()))
 		if q.Header.Gives == queries.GivesBoards && !shown.cut && m.Coordinates == nil {

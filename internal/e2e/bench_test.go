@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"nimpass/build"
+	"nimpass/internal/script"
 	kit "nimpass/internal/testkit"
 	"nimpass/schema"
 )
@@ -87,9 +88,11 @@ func report(b *testing.B, dir, file string, c cost) (positions float64) {
 	info, err := os.Stat(path)
 	kit.Must(b, err)
 	positions = float64(kit.Open(b, path).Positions)
-	problem, err := kit.Open(b, path).Problem()
+	spec := kit.Open(b, path).Spec
+	game, err := script.Known(b.Context(), spec.Game)
 	kit.Must(b, err)
-	estimate, err := build.Plan(path, problem)
+	defer script.Close(game)
+	estimate, err := build.Plan(path, spec.ProblemOf(game))
 	kit.Must(b, err)
 	b.ReportMetric(estimate.Seconds/c.seconds, "estimate/time")
 	b.ReportMetric(estimate.Disk/float64(info.Size()), "estimate/size")

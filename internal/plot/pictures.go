@@ -148,8 +148,7 @@ func (p Picture) Datasets(base schema.Spec, request Request) ([]schema.Spec, err
 // OfDataset reads the picture's data from a dataset. If the dataset cannot give the picture, the error says why.
 func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta, request Request) (*Figure, error) {
 	if request.Game != "" && request.Game != m.Game {
-		return nil, &queries.UnanswerableError{Reason: fmt.Sprintf("this dataset is of %s, not of %s",
-			m.Game, request.Game)}
+		return nil, hint.Lackingf("this dataset is of %s, not of %s", m.Game, request.Game)
 	}
 	if err := p.checkSlice(m.Spec, request); err != nil {
 		return nil, err
@@ -162,9 +161,8 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 	if m.Coordinates != nil {
 		gather = p.ofStates
 	} else if board := p.smallestBoard(request); !m.Limits().Holds(board) {
-		reason := fmt.Sprintf("the %s plot needs bounds that include the board %s, but this dataset has %s",
+		return nil, hint.Lackingf("the %s plot needs bounds that include the board %s, but this dataset has %s",
 			p.Name, board, m.Bounds())
-		return nil, &queries.UnanswerableError{Reason: reason}
 	}
 	f, err := gather(&source{file, m, p, request, ctx, prepared.Args()["rule"]})
 	if err != nil {
