@@ -38,10 +38,6 @@ type Class struct {
 	Value, Plain int
 }
 
-// A Period says that term n + Length of a sequence equals term n, for every n from Start on. For example, 5 1 2 1 2
-// … has Start 1 and Length 2. The zero Period means that no period is known.
-type Period struct{ Start, Length int }
-
 // A Stop names the part of a [Budget] that ran out.
 type Stop string
 
