@@ -38,16 +38,6 @@ type Class struct {
 	Value, Plain int
 }
 
-// A Stop names the part of a [Budget] that ran out.
-type Stop string
-
-// The reasons why a game is not solved.
-const (
-	AtMaxHeap    Stop = "max_heap"
-	AtMaxClasses Stop = "max_classes"
-	AtEffort     Stop = "effort"
-)
-
 // A Budget bounds the work on one chart.
 type Budget struct {
 	MaxHeap    int
@@ -55,11 +45,8 @@ type Budget struct {
 	Effort     int // multiplies the steps that may be taken
 }
 
-// The limits on a budget.
-const (
-	classLimit  = 1000
-	effortLimit = 1000
-)
+// classLimit is the largest MaxClasses of a budget.
+const classLimit = 1000
 
 // Check reports why the budget cannot be used under the rule, or nil.
 func (b Budget) Check(rule string) error {
@@ -80,6 +67,10 @@ func (b Budget) Check(rule string) error {
 // stepsPerEffort is the number of steps in one unit of effort. The number was chosen, and not derived from
 // measurements. A game that uses all of them takes a few seconds.
 const stepsPerEffort = 1 << 30
+
+// quickSteps limits a quick search to about half a second. If such a search fails, that time is wasted, and a
+// refusal or a slower method still follows.
+const quickSteps = stepsPerEffort / 16
 
 // Chart searches for the classes and periods of a game, within the budget. The same arguments give the same chart
 // on any machine. The chart is unproved until [Chart.Prove] has accepted it.
@@ -106,28 +97,3 @@ func (b Budget) chart(ctx context.Context, game Game, rule string, steps int64) 
 	c.findPeriods(&allowance{ctx: ctx, steps: steps}, heaps, b.MaxHeap)
 	return c, ctx.Err()
 }
-
-// An allowance counts down the steps that a search may take. Counting steps instead of time makes a search stop at
-// the same point on every machine. Once the allowance is spent, the functions that are running return at once with
-// meaningless results, so a caller must check spent before it uses a result.
-type allowance struct {
-	ctx     context.Context
-	steps   int64
-	stopped Stop
-}
-
-func (a *allowance) spend(steps int) {
-	before := a.steps
-	a.steps -= int64(steps)
-	if a.steps < 0 || before>>20 != a.steps>>20 && a.ctx.Err() != nil {
-		a.stop(AtEffort)
-	}
-}
-
-func (a *allowance) stop(why Stop) {
-	if a.stopped == "" {
-		a.stopped = why
-	}
-}
-
-func (a *allowance) spent() bool { return a.stopped != "" }

@@ -69,12 +69,8 @@ func readCharts(game Game, p Position, rules []Rule, chartFor func(Rule) *Chart)
 	return s
 }
 
-// The limits on a quick search for classes. It gets about half a second, because if it fails that time is wasted,
-// and a refusal or a long walk still follows.
-const (
-	quickSteps   = stepsPerEffort / 16
-	quickClasses = 400
-)
+// quickClasses is the most classes that a quick search for the chart of one board may find.
+const quickClasses = 400
 
 // byClasses makes a quick search for the charts that the rules need, and proves them. It returns nil unless they
 // give the values of the position and its options under every rule.
