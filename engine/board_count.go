@@ -3,8 +3,6 @@ package engine
 import (
 	"math"
 	"slices"
-
-	"nimpass/internal/words"
 )
 
 // countBelow counts the positions that play can reach from the part's heaps. The count is exact in Nim, and may be
@@ -132,25 +130,4 @@ func (t *tracer) trace(heap int) descent {
 		return descent{t.everySize[:heap+1], 0}
 	}
 	return descent{t.everySize[:heap+1], noSplit}
-}
-
-// countCapped counts the positions whose largest heap is at most caps[0], whose second largest is at most caps[1],
-// and so on. The caps must not increase. The caps 2, 1 allow five positions: 0, 1, 2, 1+1 and 1+2.
-func countCapped(caps []int) float64 {
-	if len(caps) == 1 {
-		return float64(caps[0] + 1)
-	}
-	// atLeast[size] counts the ways to fill the slots so far in which the last slot holds at least size.
-	atLeast := []float64{1}
-	for i, limit := range caps {
-		next := make([]float64, limit+2)
-		for size := limit; size >= 0; size-- {
-			next[size] = next[size+1] + atLeast[size*min(i, 1)]
-		}
-		atLeast = next
-		if atLeast[0] > words.MaxCount {
-			return math.Inf(1)
-		}
-	}
-	return atLeast[0]
 }

@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
-	"nimpass/internal/limit"
 	"nimpass/internal/words"
 )
 
@@ -110,10 +108,3 @@ func (s workload) check(memory float64) error {
 	}
 	return nil
 }
-
-// tooLargef returns the error for a board that is too large, with the formatted reason.
-func tooLargef(format string, args ...any) error {
-	return boardTooLarge(&limit.Error{Reason: fmt.Sprintf(format, args...)})
-}
-
-func boardTooLarge(cause error) error { return fmt.Errorf("the board is too large: %w", cause) }

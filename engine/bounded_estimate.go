@@ -3,8 +3,6 @@ package engine
 import (
 	"cmp"
 	"math"
-
-	"nimpass/internal/words"
 )
 
 // An Estimate predicts the size and cost of a problem without solving it. Its counts are floating point so that
@@ -86,49 +84,6 @@ func (e *Estimate) estimateKept(p Problem, c census) {
 	// In other games the number of moves says little about the values, so the range is left wide open. For example,
 	// if a move may take any odd amount, a heap can have thousands of moves and yet every second heap is a loss.
 	e.KeptRange = [2]float64{1, e.Positions}
-}
-
-// A census counts the positions within tight bounds.
-type census struct {
-	byHeaps    []float64 // the positions with at most i heaps; ends before a count exceeds words.MaxCount
-	byCounters []float64 // the positions with exactly i counters
-}
-
-func (c census) positions(heaps int) float64 {
-	if heaps >= len(c.byHeaps) {
-		return math.Inf(1)
-	}
-	return c.byHeaps[heaps]
-}
-
-// count takes the census of tight bounds, using the Gaussian binomial coefficient. The number of boards that have c
-// counters, in at most k heaps of at most n counters each, is the coefficient of q^c in
-//
-//	∏ (1 − q^(n+i)) / (1 − q^i),  i = 1 … k.
-//
-// For k = n = 2 the product is 1 + q + 2q² + q³ + q⁴, which counts the boards 0; 1; 2 and 1+1; 1+2; and 2+2. Each
-// round of the outer loop multiplies the polynomial by one more factor.
-func count(b Bounds) census {
-	c := census{[]float64{1}, []float64{1}}
-	for i := 1; i <= b.Heaps; i++ {
-		degree := min(i*b.MaxHeap, b.MaxCounters)
-		q := append(c.byCounters, make([]float64, degree+1-len(c.byCounters))...)
-		for j := degree; j >= b.MaxHeap+i; j-- {
-			q[j] -= q[j-b.MaxHeap-i]
-		}
-		total := 0.0
-		for j := range q {
-			if j >= i {
-				q[j] += q[j-i]
-			}
-			total += q[j]
-		}
-		if total > words.MaxCount {
-			break
-		}
-		c = census{append(c.byHeaps, total), q}
-	}
-	return c
 }
 
 // countMoves estimates the total number of moves of all positions within tight bounds. For each heap size, it

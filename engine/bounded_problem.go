@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"nimpass/internal/limit"
 	"nimpass/internal/reach"
 )
 
@@ -27,9 +26,6 @@ type Problem struct {
 	Box    []int   // the seeds are the legal states with no coordinate above the matching number here
 	Starts [][]int // the seeds are exactly these states
 }
-
-// ErrTooLarge is wrapped by the error for bounds, or a board, that are valid but exceed a limit of the solvers.
-var ErrTooLarge = limit.ErrTooLarge
 
 // Check reports why the problem cannot be solved, or nil.
 func (p Problem) Check() error {

@@ -184,11 +184,3 @@ func (v *sieve) list() error {
 	}
 	return nil
 }
-
-// dropZeros turns ascending slots into a position by removing the empty heaps at the front.
-func dropZeros(slots []int) Position {
-	for len(slots) > 0 && slots[0] == 0 {
-		slots = slots[1:]
-	}
-	return slots
-}

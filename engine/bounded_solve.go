@@ -15,16 +15,6 @@ type Row struct {
 	MayPass  bool  // whether the pass of the rule "own" is legal; false unless the problem has that rule
 }
 
-// A Progress function is called from time to time during long work, with the name of the current phase and how much
-// of that phase is done.
-type Progress func(phase string, done, total int64)
-
-func (p Progress) report(phase string, done, total int) {
-	if p != nil {
-		p(phase, int64(done), int64(total))
-	}
-}
-
 // Solve calls yield with each position of the problem, smallest first, until yield returns an error or ctx ends. A
 // row's slices are only valid during the call. The progress may be nil.
 func (p Problem) Solve(ctx context.Context, progress Progress, yield func(Row) error) (err error) {
@@ -52,14 +42,6 @@ type solver struct {
 	yield func(Row) error
 }
 
-// A meter counts the work done in one phase, reports it to a Progress, and watches for cancellation.
-type meter struct {
-	ctx         context.Context
-	progress    Progress // may be nil
-	phase       string
-	done, total int64
-}
-
 func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) error) (*solver, error) {
 	estimate, err := p.Estimate()
 	if err != nil {
@@ -74,18 +56,6 @@ func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) 
 	}
 	m := meter{ctx: ctx, progress: progress, phase: "solving", total: int64(estimate.Positions)}
 	return &solver{p, m, p.Bounds.Tight(), rules, steps(rules), yield}, nil
-}
-
-// tick counts one unit of work. It returns the context's error if the work should stop.
-func (m *meter) tick() error { return m.advance(1) }
-
-func (m *meter) advance(units int) error {
-	before := m.done
-	m.done += int64(units)
-	if m.progress != nil && (before == 0 || before>>10 != m.done>>10 || m.done == m.total) {
-		m.progress(m.phase, m.done, m.total)
-	}
-	return m.ctx.Err()
 }
 
 // HeapValues is [Problem.SolveHeaps] with no progress.
@@ -114,13 +84,4 @@ func (p Problem) SolveHeaps(ctx context.Context, progress Progress) (_ []int, er
 		h.growTo(unlimited, min(len(h.plain)+1024, largest))
 	}
 	return h.plain, ctx.Err()
-}
-
-// xor returns the XOR of the heap sizes, which is the nim-sum in Nim.
-func (p Position) xor() int {
-	sum := 0
-	for _, heap := range p {
-		sum ^= heap
-	}
-	return sum
 }

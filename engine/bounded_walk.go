@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
 // walk solves any game directly from the definition: the value of a position is the mex of the values of its
 // options. It keeps the values of all positions in one table. The two faster solvers for Nim are tested against it.
@@ -89,33 +86,6 @@ func (s *solver) mayPassByIndex(x index, boards iter.Seq[Position]) (map[int]boo
 		byIndex[x.of(all[i])] = allowed
 	}
 	return byIndex, err
-}
-
-func cloneAll(boards iter.Seq[Position]) (all []Position) {
-	for board := range boards {
-		all = append(all, slices.Clone(board))
-	}
-	return all
-}
-
-// A valueSet collects the values of one position's options.
-type valueSet []bool
-
-func (s *valueSet) add(value int) {
-	if value >= len(*s) {
-		*s = append(*s, make([]bool, value+1-len(*s))...)
-	}
-	(*s)[value] = true
-}
-
-// takeMex returns the least value that is not in the set, and empties the set.
-func (s *valueSet) takeMex() int {
-	mex := slices.Index(*s, false)
-	if mex < 0 {
-		mex = len(*s)
-	}
-	*s = (*s)[:0]
-	return mex
 }
 
 // mexOfRows computes the value of one position under every rule, and stores the results in values. The table has a

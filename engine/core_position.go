@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 )
@@ -26,6 +27,15 @@ func (p Position) Counters() int {
 	sum := 0
 	for _, heap := range p {
 		sum += heap
+	}
+	return sum
+}
+
+// xor returns the XOR of the heap sizes, which is the nim-sum in Nim.
+func (p Position) xor() int {
+	sum := 0
+	for _, heap := range p {
+		sum ^= heap
 	}
 	return sum
 }
@@ -69,6 +79,22 @@ func (p Position) with(heap int) Position {
 
 // without returns a copy of p with the heap at index i removed.
 func (p Position) without(i int) Position { return slices.Delete(slices.Clone(p), i, i+1) }
+
+// dropZeros turns ascending slots into a position by removing the empty heaps at the front.
+func dropZeros(slots []int) Position {
+	for len(slots) > 0 && slots[0] == 0 {
+		slots = slots[1:]
+	}
+	return slots
+}
+
+// cloneAll collects a copy of each board, for a sequence that reuses the storage of its boards.
+func cloneAll(boards iter.Seq[Position]) (all []Position) {
+	for board := range boards {
+		all = append(all, slices.Clone(board))
+	}
+	return all
+}
 
 // hasMove reports whether the game allows an ordinary move from p.
 func (p Position) hasMove(game Game) (found bool) {
