@@ -7,10 +7,11 @@ const (
 	sampledSpan   = 2_000_000
 )
 
-// estimateMoves extrapolates from the moves of a sample of boards. It also checks the sampled moves against the
-// bounds, which catches most bounds that are not closed under moves before any solving starts.
-func (d *defined) estimateMoves(e *Estimate, p Problem) {
-	span := int(min(e.Positions, sampledSpan))
+// sampleMoves sets e.Moves for a problem whose game is from [Define], and the time and memory needed to list those
+// moves. It extrapolates from the moves of a sample of boards. It also checks the sampled moves against the bounds,
+// which catches most bounds that are not closed under moves before any solving starts.
+func (e *Estimate) sampleMoves(p Problem) {
+	game, span := p.Game, int(min(e.Positions, sampledSpan))
 	var ordinal, boards, moves, counters int
 	for board := range p.Bounds.All() {
 		ordinal++
@@ -21,17 +22,17 @@ func (d *defined) estimateMoves(e *Estimate, p Problem) {
 			continue
 		}
 		boards, counters = boards+1, counters+board.Counters()
-		board.Moves(d, func(to Position) {
+		board.Moves(game, func(to Position) {
 			moves++
-			d.checkWithin(p.Bounds, board, to)
+			game.checkWithin(p.Bounds, board, to)
 		})
 	}
 	b := p.Bounds.Tight()
-	if d.Leaves != nil {
-		kept := countMoves(d, Bounds{1, b.MaxHeap, b.MaxHeap})
-		_, bytes := d.moveCost()
-		e.Moves, e.Memory = countMoves(d, b), kept*bytes
-		e.Defining = (kept + float64(b.MaxHeap)) * d.secondsPerResult()
+	if game.definition().Leaves != nil {
+		kept := countMoves(game, Bounds{1, b.MaxHeap, b.MaxHeap})
+		_, bytes := game.moveCost()
+		e.Moves, e.Memory = countMoves(game, b), kept*bytes
+		e.Defining = (kept + float64(b.MaxHeap)) * game.secondsPerResult()
 		return
 	}
 	e.Moves = e.Positions * float64(moves) / float64(boards)
@@ -39,6 +40,6 @@ func (d *defined) estimateMoves(e *Estimate, p Problem) {
 		// Only the smallest boards were sampled. Assume that a board's moves grow in proportion to its counters.
 		e.Moves *= max(1, float64(b.MaxCounters)/2/(float64(counters)/float64(boards)))
 	}
-	e.Defining = (e.Moves + e.Positions) * d.secondsPerResult()
+	e.Defining = (e.Moves + e.Positions) * game.secondsPerResult()
 	e.Memory = min(packedLimit, 100*e.Positions+e.Moves*(1+1.5*e.MeanHeaps))
 }

@@ -41,7 +41,11 @@ func (p Problem) Estimate() (_ Estimate, err error) {
 	for heaps := range b.Heaps {
 		e.MeanHeaps += 1 - c.positions(heaps)/e.Positions
 	}
-	p.Game.estimateMoves(&e, p)
+	if p.Game.isRegular() {
+		e.Moves = countMoves(p.Game, b)
+	} else {
+		e.sampleMoves(p)
+	}
 	e.Kept = e.Positions
 	e.KeptRange = [2]float64{e.Kept, e.Kept}
 	if p.Partial {

@@ -200,7 +200,6 @@ func (d *defined) cachedLeaves(heap int) (leaves [][2]int32) {
 	return leaves
 }
 
-// secondsPerResult returns the average time that the definition has taken for each result so far.
 func (d *defined) secondsPerResult() float64 {
 	d.mu.RLock()
 	defer d.mu.RUnlock()

@@ -42,8 +42,8 @@ type Game interface {
 	// moveCost returns how many steps of a search's effort one move of a single heap is charged, and how many bytes
 	// it takes to cache that move.
 	moveCost() (steps int, bytes float64)
-	// estimateMoves sets e.Moves for a problem of this game, and the time and memory needed to list those moves.
-	estimateMoves(e *Estimate, p Problem)
+	// secondsPerResult returns the average time that the game's definition has taken for each result so far.
+	secondsPerResult() float64
 	// checkWithin panics with a [BoundsError] in a [DefinitionError] if a move leaves the bounds.
 	checkWithin(b Bounds, from, to Position)
 }
@@ -55,7 +55,7 @@ func (builtIn) definition() Definition                       { return Definition
 func (builtIn) isRegular() bool                              { return true }
 func (builtIn) boardMoves(Position, bool) ([]Position, bool) { return nil, false }
 func (builtIn) moveCost() (int, float64)                     { return 1, 0 }
-func (builtIn) estimateMoves(e *Estimate, p Problem)         { e.Moves = countMoves(p.Game, p.Bounds.Tight()) }
+func (builtIn) secondsPerResult() float64                    { return 0 }
 
 func (builtIn) prefetchMoves(context.Context, iter.Seq[Position]) error { return nil }
 
