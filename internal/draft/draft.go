@@ -154,7 +154,7 @@ func (d *draft) publish(t Target) error {
 // has the old file open. It moves the draft to a similar unused name if it can, and returns an error that says where
 // the file is.
 func (d *draft) keep(t Target, cause error) error {
-	kept := UnusedName(t.Path)
+	kept := numberedName(t.Path)
 	if os.Rename(d.file.Name(), kept) != nil {
 		kept, d.kept = d.file.Name(), true
 	}

@@ -241,6 +241,17 @@ func TestTheNewFileIsKeptUnderAnotherNameIfBeforePublishFails(t *testing.T) {
 	expectFiles(t, folder{"x.db": "old", "x-2.db": "older", "x-3.db": "new"})
 }
 
+func TestAFreeNameIsNotTakenIfBeforePublishFails(t *testing.T) {
+	for name, kept := range map[string]string{"x.db": "x-2.db", "x-2.db": "x-3.db"} {
+		enter(t, nil)
+		target, err := NewTarget(name, false)
+		must(t, err)
+		target.BeforePublish = func(string) error { return errors.New("a stale journal would damage the new file") }
+		fails(t, target.Write(writeNew), "so it is kept as "+kept)
+		expectFiles(t, folder{kept: "new"})
+	}
+}
+
 // A folder in the way makes the rename fail, as an open file does on Windows.
 func TestTheNewFileIsKeptUnderAnotherNameIfTheRenameFails(t *testing.T) {
 	enter(t, nil)

@@ -97,12 +97,22 @@ var numbered = regexp.MustCompile(`-\d{1,2}$`)
 // UnusedName returns path if no file has that name. Otherwise it returns the first free name with a number added, such
 // as nimpass-2.db for nimpass.db. A number of one or two digits that path already has is replaced.
 func UnusedName(path string) string {
+	if !exists(path) {
+		return path
+	}
+	return numberedName(path)
+}
+
+// numberedName is like UnusedName, but never returns path itself, even if no file has that name.
+func numberedName(path string) string {
 	extension := filepath.Ext(path)
 	stem := numbered.ReplaceAllString(strings.TrimSuffix(path, extension), "")
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	for n := 2; ; n++ {
+		name := fmt.Sprintf("%s-%d%s", stem, n, extension)
+		if name != path && !exists(name) {
+			return name
+		}
 	}
-	return path
 }
 
 func exists(path string) bool {
