@@ -276,6 +276,11 @@ func TestCtrlRSearchesTheHistory(t *testing.T) {
 	})
 }
 
+func TestCtrlGLeavesASearchAndKeepsWhatWasTyped(t *testing.T) {
+	s := newSession(t, historyFile(t, "select 1\n"))
+	expectLines(t, s.press("typed", ctrlR, "sel", ctrlG, enter), "typed")
+}
+
 func TestCloseSavesOnlyTheRememberedLines(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history")
 	s := newSession(t, path)

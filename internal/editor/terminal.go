@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	readline "github.com/nyaosorg/go-readline-ny"
+	"github.com/nyaosorg/go-readline-ny/keys"
 	"golang.org/x/term"
 )
 
@@ -75,8 +76,10 @@ func (t *terminal) GetKey() (string, error) {
 		switch {
 		case t.latest.literal && strings.ContainsFunc(code, unicode.IsControl):
 			return pasteStart, nil
-		case t.latest.literal, t.searching && code == "\x1b":
+		case t.latest.literal:
 			return code, nil
+		case t.searching && (code == keys.Escape || code == keys.CtrlG):
+			return code, nil // these keys are bound to no command, but they cancel a search
 		case t.searching && !unbound && code[0] == '\x1b':
 			return "\r", nil // an arrow ends the search, and keeps what it found
 		case !unbound:
