@@ -70,12 +70,16 @@ func (e *Editor) completeWord(_ context.Context, line *readline.Buffer) readline
 	return readline.CONTINUE
 }
 
-// search implements Ctrl-R, the backward search of the history. As in a shell, Enter runs the line that was found.
+// search implements Ctrl-R, the backward search of the history. As in a shell, Enter runs the line that was found,
+// and Ctrl-C discards what was typed.
 func (e *Editor) search(ctx context.Context, line *readline.Buffer) readline.Result {
 	typed := line.String()
 	e.terminal.searching = true
 	readline.CmdISearchBackward.Call(ctx, line)
 	e.terminal.searching = false
+	if e.terminal.latest.code == keys.CtrlC {
+		return readline.CmdInterrupt.Call(ctx, line)
+	}
 	// If the search found nothing, the library has emptied the line, so restore what was typed.
 	if len(line.Buffer) == 0 {
 		line.ReplaceAndRepaint(0, typed)

@@ -281,6 +281,11 @@ func TestCtrlGLeavesASearchAndKeepsWhatWasTyped(t *testing.T) {
 	expectLines(t, s.press("typed", ctrlR, "sel", ctrlG, enter), "typed")
 }
 
+func TestCtrlCDiscardsTheLineDuringASearchToo(t *testing.T) {
+	s := newSession(t, historyFile(t, "select 1\n"))
+	expectLines(t, s.press("typed", ctrlR, "sel", ctrlC, ctrlR, ctrlC, "next", enter), "^C", "^C", "next")
+}
+
 func TestCloseSavesOnlyTheRememberedLines(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history")
 	s := newSession(t, path)
