@@ -60,3 +60,10 @@ func TestAVeryLongWordGetsNoSuggestion(t *testing.T) {
 	expectNearest(t, name[1:]+"b", name, name)
 	expectNearest(t, name+"b", name, "")
 }
+
+func TestALetterOfSeveralBytesCountsAsOneLetter(t *testing.T) {
+	expectNearest(t, "x", "α β", "")
+	expectNearest(t, "αβ", "αβγδε", "")
+	expectNearest(t, "значение", "название", "")
+	expectNearest(t, "знаечние", "значение", "значение")
+}
