@@ -123,7 +123,7 @@ func (d *draft) fill(write func(*os.File) error) error {
 func (d *draft) publish(t Target) error {
 	appeared := fmt.Errorf("%s appeared while the new file was being written, and was not replaced: %w",
 		t.Path, fs.ErrExist)
-	if exists(t.Path) && !t.Force {
+	if exists(t.Path) && !t.force {
 		return appeared
 	}
 	if t.BeforePublish != nil {
@@ -134,7 +134,7 @@ func (d *draft) publish(t Target) error {
 	// Try a hard link first, because it fails if the name is taken, whereas a rename would replace the file. On a file
 	// system without hard links, such as FAT, the check at the top of this function is the only protection.
 	err := os.Link(d.file.Name(), t.Path)
-	if errors.Is(err, fs.ErrExist) && !t.Force {
+	if errors.Is(err, fs.ErrExist) && !t.force {
 		return appeared
 	}
 	if err != nil {

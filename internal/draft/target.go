@@ -15,7 +15,7 @@ import (
 // A Target is a file name that [NewTarget] has checked and that a new file can be written to.
 type Target struct {
 	Path  string // the file's path, with symbolic links resolved
-	Force bool   // an existing file may be replaced
+	force bool   // an existing file may be replaced
 	// BeforePublish, if it is not nil, is called with Path just before the new file gets that name. If it returns an
 	// error, the new file is kept under another name.
 	BeforePublish func(path string) error
@@ -34,7 +34,7 @@ func NewTarget(path string, force bool) (Target, error) {
 			return Target{}, hint.With(fmt.Errorf("the folder of %s does not exist", path),
 				hint.Advice("make the folder first"))
 		}
-		return Target{Path: filepath.Join(dir, name), Force: force}, nil
+		return Target{Path: filepath.Join(dir, name), force: force}, nil
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -47,7 +47,7 @@ func NewTarget(path string, force bool) (Target, error) {
 		return Target{}, fmt.Errorf("%s: %w", path, fs.ErrExist)
 	}
 	path, err = filepath.EvalSymlinks(path)
-	return Target{Path: path, Force: force}, err
+	return Target{Path: path, force: force}, err
 }
 
 // Sweep removes the drafts and lock files that killed processes have left in the target's folder. It reports no errors,

@@ -18,8 +18,8 @@ import (
 // ErrAborted is returned by ReadLine when the user discards the line with Ctrl-C.
 var ErrAborted = readline.CtrlC
 
-// A Completer returns the partial word at the end of the text, and the words that could complete it.
-type Completer func(text string) (start string, words []string)
+// A completer returns the partial word at the end of the text, and the words that could complete it.
+type completer func(text string) (start string, words []string)
 
 // An Editor reads lines from a terminal. It keeps the terminal in raw mode from a call of ReadLine until Pause or
 // Close.
@@ -27,11 +27,11 @@ type Editor struct {
 	library  *readline.Editor
 	terminal *terminal
 	history  *history
-	complete Completer
+	complete completer
 }
 
 // New returns an editor that stores its history in the file historyPath. If historyPath is empty, no history is saved.
-func New(in, screen *os.File, historyPath string, complete Completer) *Editor {
+func New(in, screen *os.File, historyPath string, complete completer) *Editor {
 	e := &Editor{history: loadHistory(historyPath), complete: complete}
 	e.terminal = &terminal{in: in, screen: screen, keys: keyboard{in: in}}
 	e.startLibrary()
