@@ -7,13 +7,12 @@ import (
 	"nimpass/internal/words"
 )
 
-// The limits on solving one board position by position.
+// The limits on solving one board position by position. Outside Nim, walkPositionLimit applies too.
 const (
-	nimPositionLimit  = 2e9
-	nimHeapLimit      = 2e10 // positions times the heaps on the board
-	walkPositionLimit = 1e7
-	walkMoveLimit     = 2e9
-	memoryLimit       = 2 << 30
+	nimPositionLimit = 2e9
+	nimHeapLimit     = 2e10 // positions times the heaps on the board
+	walkMoveLimit    = 2e9
+	memoryLimit      = 2 << 30
 )
 
 // A workload is the cost of solving a board by visiting every position that play can reach from it. The counts are

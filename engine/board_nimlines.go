@@ -28,10 +28,9 @@ import "slices"
 
 // nimBelow solves a board of Nim by visiting every position below it. The table that it returns has the values of
 // the board and of its options.
-func nimBelow(m *meter, board Position, rules []Rule) (*valueTable, error) {
+func nimBelow(m *meter, board Position, rules []Rule) (*tableSolution, error) {
 	d := nimBelowSolver{meter: m, board: board, slots: make(Position, max(1, len(board))), caps: lineCaps(board)}
-	d.kept, d.index = newValueTable(len(rules)), newCappedIndex(d.caps)
-	d.kept.listOptions(Nim(), board)
+	d.kept, d.index = newTableSolution(Nim(), board, len(rules)), newCappedIndex(d.caps)
 	for _, p := range append(d.kept.options, board) {
 		d.kept.add(p, make([]int, len(rules)))
 	}
@@ -55,7 +54,7 @@ type nimBelowSolver struct {
 	caps  []int // from lineCaps
 	index index // numbers the lines
 	sets  *lineSets
-	kept  *valueTable // the values of the board and of its options
+	kept  *tableSolution // the values of the board and of its options
 	// laws is the result of oneMoreHeapLaws. If it is not nil, sets has bitsets for the rule restrictive only.
 	laws []RuleLaws
 

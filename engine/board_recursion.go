@@ -1,60 +1,33 @@
 package engine
 
-import (
-	"context"
-	"encoding/binary"
-	"slices"
-	"sync"
+import "slices"
 
-	"nimpass/internal/words"
-)
+// walkBelow solves a position of any game directly from the definition of a value, by memoised recursion. It fails
+// with an error that wraps [ErrTooLarge] if its table would exceed maxRows rows.
+func walkBelow(m *meter, game Game, start Position, rules []Rule, maxRows int) (*tableSolution, error) {
+	known := newTableSolution(game, start, len(rules))
+	w := walker{meter: m, game: game, rules: rules, steps: steps(rules), maxRows: maxRows, table: known.valueTable}
+	w.solve(start, 0)
+	return known, w.err
+}
 
-// A valueTable holds the values of positions, with a row for each position and a column for each rule. It is also a
-// solution, but only for the board that was passed to listOptions: hasMove and smallestMoveTo ignore their position
-// argument and answer for that board.
-type valueTable struct {
-	width   int            // the number of rules
-	rows    map[string]int // the row of each position, by its heaps encoded as varints
-	values  []int32
-	key     []byte     // the key of the position that was last passed to find
+// A tableSolution reads the values of one board and of its options from a valueTable. Its methods hasMove and
+// smallestMoveTo ignore their position argument, and answer for that board.
+type tableSolution struct {
+	*valueTable
 	options []Position // the positions that one move can leave of the board
 }
 
-func newValueTable(width int) *valueTable {
-	return &valueTable{width: width, rows: make(map[string]int)}
-}
-
-func (t *valueTable) listOptions(game Game, board Position) {
+// newTableSolution lists the options of the board. The caller must fill the table, which has a column for each rule.
+func newTableSolution(game Game, board Position, rules int) *tableSolution {
+	t := &tableSolution{valueTable: newValueTable(rules)}
 	board.Moves(game, func(to Position) { t.options = append(t.options, slices.Clone(to)) })
+	return t
 }
 
-func (t *valueTable) find(p Position) (row int, ok bool) {
-	t.key = t.key[:0]
-	for _, heap := range p {
-		t.key = binary.AppendUvarint(t.key, uint64(heap))
-	}
-	row, ok = t.rows[string(t.key)]
-	return row, ok
-}
+func (t *tableSolution) hasMove(Position) bool { return len(t.options) > 0 }
 
-func (t *valueTable) add(p Position, values []int) (row int) {
-	t.find(p)
-	row = len(t.rows)
-	t.rows[string(t.key)] = row
-	for _, value := range values {
-		t.values = append(t.values, int32(value))
-	}
-	return row
-}
-
-func (t *valueTable) value(p Position, rule int) int {
-	row, _ := t.find(p)
-	return int(t.values[row*t.width+rule])
-}
-
-func (t *valueTable) hasMove(Position) bool { return len(t.options) > 0 }
-
-func (t *valueTable) smallestMoveTo(_ Position, rule, value int, order func(p, q Position) int) (Position, bool) {
+func (t *tableSolution) smallestMoveTo(_ Position, rule, value int, order func(p, q Position) int) (Position, bool) {
 	var found []Position
 	for _, to := range t.options {
 		if t.value(to, rule) == value {
@@ -62,84 +35,4 @@ func (t *valueTable) smallestMoveTo(_ Position, rule, value int, order func(p, q
 		}
 	}
 	return smallest(found, order)
-}
-
-// stackDepth is the depth at which the recursion continues in a new goroutine, to get a fresh stack. A play can be
-// a million moves long, which is more than one goroutine's stack may hold.
-const stackDepth = 10_000
-
-// walkBelow solves a position of any game directly from the definition of a value, by memoised recursion. It fails
-// with an error that wraps [ErrTooLarge] if its table would exceed maxRows rows.
-func walkBelow(m *meter, game Game, start Position, rules []Rule, maxRows int) (*valueTable, error) {
-	w := walker{meter: m, game: game, rules: rules, steps: steps(rules), maxRows: maxRows,
-		table: newValueTable(len(rules))}
-	w.table.listOptions(game, start)
-	w.solve(start, 0)
-	return w.table, w.err
-}
-
-// walkHeaps is [Problem.SolveHeaps] for a game whose boards are not sums.
-func (p Problem) walkHeaps(ctx context.Context) (values []int, err error) {
-	rules, _ := Rules()
-	w := walker{meter: &meter{ctx: ctx}, game: p.Game, steps: steps(rules), maxRows: walkPositionLimit,
-		table: newValueTable(1)}
-	for heap := 0; heap <= p.Bounds.Tight().MaxHeap && w.err == nil; heap++ {
-		if row := w.solve(Position{}.with(heap), 0); w.err == nil {
-			values = append(values, int(w.table.values[row]))
-		}
-	}
-	return values, w.err
-}
-
-// A walker holds the state of a recursion over positions.
-type walker struct {
-	*meter
-	game    Game
-	rules   []Rule
-	steps   []step
-	maxRows int
-	table   *valueTable
-
-	options []int // a stack, on which each call of solve pushes the rows of its position's options
-	values  []int
-	seen    valueSet
-	err     error
-}
-
-// solve returns the row of the table that holds the position's values. The result is meaningless if w.err is set.
-func (w *walker) solve(p Position, depth int) int {
-	if row, ok := w.table.find(p); ok || w.err != nil {
-		return row
-	}
-	if depth == stackDepth {
-		var row int
-		var deeper sync.WaitGroup
-		deeper.Go(func() {
-			defer catch(&w.err)
-			row = w.solve(p, 0)
-		})
-		deeper.Wait()
-		return row
-	}
-	firstOption := len(w.options)
-	p.Moves(w.game, func(next Position) {
-		row := w.solve(next, depth+1)
-		w.options = append(w.options, row)
-	})
-	at := situation{hasMove: len(w.options) > firstOption, nonempty: len(p) > 0}
-	if w.err == nil {
-		at.mayPass, w.err = mayPassAt(w.ctx, w.game, w.rules, p)
-	}
-	if w.err != nil {
-		return 0
-	}
-	w.values = slices.Grow(w.values[:0], len(w.steps))[:len(w.steps)]
-	w.seen.mexOfRows(w.values, w.steps, w.table.values, w.options[firstOption:], at)
-	w.options, w.err = w.options[:firstOption], w.tick()
-	if len(w.table.rows) >= w.maxRows {
-		w.err = tooLargef("play from it can reach more than %s positions, "+
-			"which is the most that the memory and the limit on positions allow",
-			words.Number(float64(w.maxRows)))
-	}
-	return w.table.add(p, w.values)
 }
