@@ -58,11 +58,6 @@ func (p Problem) solver(ctx context.Context, progress Progress, yield func(Row) 
 	return &solver{p, m, p.Bounds.Tight(), rules, steps(rules), yield}, nil
 }
 
-// HeapValues is [Problem.SolveHeaps] with no progress.
-//
-// Deprecated: Use [Problem.SolveHeaps].
-func (p Problem) HeapValues(ctx context.Context) ([]int, error) { return p.SolveHeaps(ctx, nil) }
-
 // SolveHeaps returns the plain Grundy value of each single heap from 0 to the
 // largest within the bounds. The progress may be nil.
 func (p Problem) SolveHeaps(ctx context.Context, progress Progress) (_ []int, err error) {
