@@ -51,7 +51,7 @@ func TestLongestPeriodsOfSubtractionSets(t *testing.T) {
 	games, _ := Subtractions(8)
 	longest := make([]int, 8)
 	for _, game := range games {
-		i := game.laws().MostTaken - 1
+		i := game.laws().mostTaken - 1
 		longest[i] = max(longest[i], proved(t, Budget{2000, 0, 1}, game.String(), "restrictive").PlainPeriod.Length)
 	}
 	if want := []int{2, 4, 6, 8, 10, 12, 22, 25}; !slices.Equal(longest, want) {

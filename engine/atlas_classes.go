@@ -28,7 +28,7 @@ func (c *Chart) findClasses(a *allowance, h *singleHeaps, b Budget) {
 			return Period{}
 		}
 		a.spend(len(known.heaps))
-		return provedPeriod(known.heaps, guySmith(laws.MostTaken))
+		return provedPeriod(known.heaps, guySmith(laws.mostTaken))
 	}
 	// Looking for a period costs more than classifying most heaps does, so it is done only at every 16th heap.
 	for heap := 1; heap <= b.MaxHeap && !a.spent() && (heap%16 != 0 || period().Length == 0); heap++ {
@@ -47,7 +47,7 @@ func (c *Chart) findClasses(a *allowance, h *singleHeaps, b Budget) {
 	a.stop(AtMaxHeap)
 	c.ClassPeriod, c.Stopped = period(), a.stopped
 	if c.ClassPeriod.Length > 0 {
-		known.heaps, c.Stopped = known.heaps[:guySmith(laws.MostTaken)(c.ClassPeriod)], ""
+		known.heaps, c.Stopped = known.heaps[:guySmith(laws.mostTaken)(c.ClassPeriod)], ""
 	}
 	m := known.smallestFirst()
 	c.Classes, c.Sums, c.HeapClasses = m.classes, m.sums, m.heaps

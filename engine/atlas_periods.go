@@ -51,9 +51,9 @@ func provedPeriod(terms []int, needed theorem) Period {
 // proof and the classes need. Otherwise it keeps every heap that it computed.
 func (c *Chart) findPeriods(a *allowance, h *singleHeaps, maxHeap int) {
 	laws, splits := c.Game.laws(), c.Game.Splits()
-	needed := noSplitTheorem(laws.MostTaken)
+	needed := noSplitTheorem(laws.mostTaken)
 	if splits {
-		needed = guySmith(laws.MostTaken)
+		needed = guySmith(laws.mostTaken)
 	}
 	// joint is the period of the plain values and the values together, or of the plain values alone if heaps can split.
 	var joint Period

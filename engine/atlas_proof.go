@@ -281,7 +281,7 @@ func (p proof) noMerge() error {
 // start are the least possible.
 func (p proof) periods() error {
 	laws := p.Game.laws()
-	k := laws.MostTaken
+	k := laws.mostTaken
 	splitting := func(q Period) int { return 2*max(q.Start, 1) + 2*q.Length + k } // Guy and Smith's theorem
 	single := func(q Period) int { return max(q.Start, 1) + q.Length + k }        // k terms determine the next
 	// No theorem applies to the values with the pass alone, so their period must follow from another period, the

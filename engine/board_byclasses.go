@@ -64,7 +64,7 @@ func readCharts(game Game, p Position, rules []Rule, chartFor func(Rule) *Chart)
 		s.readings, period = append(s.readings, r), period.joint(r.period)
 	}
 	if laws := game.laws(); period.Length > 0 && laws.Bounded && game.Splits() {
-		s.game = foldedGame{game, Period{guySmith(laws.MostTaken)(period), period.Length}}
+		s.game = foldedGame{game, Period{guySmith(laws.mostTaken)(period), period.Length}}
 	}
 	return s
 }

@@ -288,16 +288,17 @@ func checkHeaps(game Game, heaps int) error {
 
 // A BoundsError reports a move that leads out of the bounds of a problem. Only a game from [Define] can cause it.
 type BoundsError struct {
-	From, To Position
 	// Closed suggests wider bounds. They include every position of the problem's bounds, and drop the limit that
 	// the move broke.
 	Closed Bounds
-	origin string
+
+	from, to Position // the move
+	origin   string
 }
 
 func (e *BoundsError) Error() string {
 	return fmt.Sprintf("%s: a move from %s leaves %s, which is outside the bounds: it needs room for %s of up to %d",
-		e.origin, e.From, e.To, words.Count(len(e.To), "heap"), e.To.largest())
+		e.origin, e.from, e.to, words.Count(len(e.to), "heap"), e.to.largest())
 }
 
 // checkWithin need not look at the counters, since no move adds any.
@@ -313,5 +314,5 @@ func (d *defined) checkWithin(b Bounds, from, to Position) {
 	if tooLarge {
 		b.MaxHeap = 0
 	}
-	panic(&DefinitionError{&BoundsError{slices.Clone(from), slices.Clone(to), b, d.origin()}})
+	panic(&DefinitionError{&BoundsError{b, slices.Clone(from), slices.Clone(to), d.origin()}})
 }

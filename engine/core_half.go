@@ -18,7 +18,7 @@ func (half) moveText() string {
 	return "takes counters from one heap: at least one, and at most half of them"
 }
 
-func (half) laws() Laws { return Laws{FewMoves: true, PlayLength: 1} }
+func (half) laws() Laws { return Laws{fewMoves: true, playLength: 1} }
 
 func (half) leaves(heap int, leave func(a, b int)) {
 	for take := 1; take <= heap/2; take++ {

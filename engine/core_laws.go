@@ -5,17 +5,18 @@ import "slices"
 // Laws are the facts that a game declares to be true of all its heaps, whatever their size. Every claim about heaps
 // larger than those that were searched depends on one of these facts. The zero value declares nothing.
 type Laws struct {
-	// Bounded says that no move takes more than MostTaken counters, and that all
-	// heaps above that size allow the same kinds of move. A period can then be proved.
-	Bounded   bool
-	MostTaken int
-	// FewMoves says that a heap has at most one move for each of its counters.
-	FewMoves bool
-	// PlayLength bounds the length of a play: a board of n counters allows at most n × PlayLength ordinary moves in
-	// a row. It is 0 if the game declares no such bound.
-	PlayLength int
+	// Bounded says that no move takes more than some fixed number of counters, and that all heaps above that size
+	// allow the same kinds of move. A period can then be proved.
+	Bounded bool
 	// WorthItsSize says that the plain value of a heap is the number of its counters.
 	WorthItsSize bool
+
+	mostTaken int // the most counters that a move takes, if Bounded is set
+	// fewMoves says that a heap has at most one move for each of its counters.
+	fewMoves bool
+	// playLength bounds the length of a play: a board of n counters allows at most n × playLength ordinary moves in
+	// a row. It is 0 if the game declares no such bound.
+	playLength int
 }
 
 // LawsOf returns the laws that the game declares.
@@ -112,13 +113,13 @@ func FewestCounters(game Game, rule Rule, value int) int {
 		return 0
 	}
 	laws, fewest := game.laws(), 0
-	if laws.FewMoves && rule.PassLegal == Never { // A mex is at most the number of options.
+	if laws.fewMoves && rule.PassLegal == Never { // A mex is at most the number of options.
 		fewest = value
-	} else if laws.FewMoves {
+	} else if laws.fewMoves {
 		fewest = max(0, value-1)
 	}
-	if added, bounded := rule.maxExcess(); bounded && laws.PlayLength > 0 && value > added {
-		fewest = max(fewest, (value-added-1)/laws.PlayLength+1)
+	if added, bounded := rule.maxExcess(); bounded && laws.playLength > 0 && value > added {
+		fewest = max(fewest, (value-added-1)/laws.playLength+1)
 	}
 	return fewest
 }

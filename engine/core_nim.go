@@ -17,7 +17,7 @@ func (nim) Splits() bool   { return false }
 
 func (nim) moveText() string { return "takes any number of counters from one heap" }
 
-func (nim) laws() Laws { return Laws{FewMoves: true, PlayLength: 1, WorthItsSize: true} }
+func (nim) laws() Laws { return Laws{fewMoves: true, playLength: 1, WorthItsSize: true} }
 
 func (nim) leaves(heap int, leave func(a, b int)) {
 	for rest := range heap {

@@ -114,11 +114,11 @@ func (o octal) moveText() string {
 }
 
 func (o octal) laws() Laws {
-	laws := Laws{Bounded: true, MostTaken: len(o.code) - 1, FewMoves: !o.Splits(), PlayLength: 1}
+	laws := Laws{Bounded: true, mostTaken: len(o.code) - 1, fewMoves: !o.Splits(), playLength: 1}
 	// A 4 before the point allows a split that takes no counter. There are never more heaps than counters, so a play
 	// has at most one such split for each counter, besides the moves that take counters.
 	if o.code[0] == '4' {
-		laws.PlayLength = 2
+		laws.playLength = 2
 	}
 	return laws
 }

@@ -77,7 +77,7 @@ func (s subtraction) moveText() string {
 
 func (s subtraction) laws() Laws {
 	last := int(binary.LittleEndian.Uint32([]byte(s.packed[len(s.packed)-4:])))
-	return Laws{Bounded: true, MostTaken: last, FewMoves: true, PlayLength: 1}
+	return Laws{Bounded: true, mostTaken: last, fewMoves: true, playLength: 1}
 }
 
 func (s subtraction) leaves(heap int, leave func(a, b int)) {
