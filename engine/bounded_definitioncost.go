@@ -28,7 +28,7 @@ func (e *Estimate) sampleMoves(p Problem) {
 		})
 	}
 	b := p.Bounds.Tight()
-	if game.definition().Leaves != nil {
+	if game.form() == leavesForm {
 		kept := countMoves(game, Bounds{1, b.MaxHeap, b.MaxHeap})
 		_, bytes := game.moveCost()
 		e.Moves, e.Memory = countMoves(game, b), kept*bytes

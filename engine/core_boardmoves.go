@@ -21,7 +21,7 @@ func (d *defined) boardMoves(from Position, again bool) ([]Position, bool) {
 	if err := checkNoStates(d); err != nil {
 		panic(&DefinitionError{err})
 	}
-	if d.Moves == nil {
+	if d.givenAs != movesForm {
 		return nil, false
 	}
 	return d.movesOf(from, again), true
@@ -83,7 +83,7 @@ func (d *defined) prefetchMoves(ctx context.Context, boards iter.Seq[Position]) 
 	d.mu.RLock()
 	hasRoom := d.packed < packedLimit
 	d.mu.RUnlock()
-	if d.Moves == nil || !hasRoom {
+	if d.givenAs != movesForm || !hasRoom {
 		return nil
 	}
 	all := cloneAll(boards)

@@ -64,6 +64,16 @@ type Option struct {
 
 const maxCoordinates = 16
 
+// A form says how the moves of a game are given. Its text is the name of the function that a script defines.
+type form string
+
+const (
+	noForm      form = ""        // none of the forms
+	leavesForm  form = "leaves"  // by heap, as in Definition.Leaves and every built-in game
+	movesForm   form = "moves"   // by whole board, as in Definition.Moves
+	optionsForm form = "options" // by state, as in Definition.Options
+)
+
 // Define makes a game from a definition. The game declares no [Laws]. If one of the definition's functions later
 // returns an error or an invalid move, the work that called the function fails with a [DefinitionError].
 func Define(d Definition) (Game, error) {
@@ -82,16 +92,21 @@ func Define(d Definition) (Game, error) {
 	case d.Heaps < 0:
 		return nil, errors.New("a game cannot have a negative number of heaps")
 	}
-	return &defined{Definition: d, byBoard: make(map[string][]byte)}, nil
+	game := &defined{Definition: d, givenAs: leavesForm, byBoard: make(map[string][]byte)}
+	if d.Moves != nil {
+		game.givenAs = movesForm
+	} else if d.Options != nil {
+		game.givenAs = optionsForm
+	}
+	return game, nil
 }
 
 // DefinitionOf returns the definition of a game that was made by [Define]. It returns false for any other game.
 func DefinitionOf(game Game) (Definition, bool) {
-	if game == nil {
+	if game == nil || game.isRegular() {
 		return Definition{}, false
 	}
-	d := game.definition()
-	return d, d.Name != ""
+	return game.definition(), true
 }
 
 // ErrNoSum is wrapped by the error for work that needs each board to be the sum of its heaps, in a game whose
@@ -110,9 +125,9 @@ func CheckSum(game Game, what string) error {
 	return fmt.Errorf("%s cannot take %s: %w", what, game, ErrNoSum)
 }
 
-func isSum(game Game) bool { return game == nil || game.definition().Moves == nil && !hasStates(game) }
+func isSum(game Game) bool { return game == nil || game.form() == leavesForm }
 
-func hasStates(game Game) bool { return game != nil && game.definition().Options != nil }
+func hasStates(game Game) bool { return game != nil && game.form() == optionsForm }
 
 // checkNoStates returns an error for a game of states, since a Position cannot represent a state.
 func checkNoStates(game Game) error {
@@ -146,6 +161,7 @@ func catch(err *error) {
 // return is allowed, and caches the answers.
 type defined struct {
 	Definition
+	givenAs form
 
 	mu      sync.RWMutex
 	byHeap  [][][2]int32      // the cached answer of Leaves for each heap size, or nil
@@ -162,6 +178,7 @@ func (*defined) laws() Laws         { return Laws{} }
 func (*defined) isRegular() bool    { return false }
 
 func (d *defined) definition() Definition { return d.Definition }
+func (d *defined) form() form             { return d.givenAs }
 
 // moveCost charges many steps, because calling a definition is slow. For the same reason each answer of Leaves is
 // cached, at 8 bytes a move.
@@ -216,9 +233,8 @@ func (d *defined) checkAnswer(from Position, answer []Position, err error) []Pos
 	boards := make([]Position, len(answer))
 	for i, heaps := range answer {
 		to := dropZeros(slices.Sorted(slices.Values(heaps)))
-		if broken, fits := d.violation(from, to); broken != "" {
-			text := fmt.Sprintf("%s: a move from %s leaves %.200s, %s", d.origin(), from, to, broken)
-			panic(&DefinitionError{&brokenMove{text, fits}})
+		if err := d.checkMove(from, to); err != nil {
+			panic(&DefinitionError{err})
 		}
 		boards[i] = to
 	}
@@ -228,42 +244,45 @@ func (d *defined) checkAnswer(from Position, answer []Position, err error) []Pos
 
 func (d *defined) origin() string { return cmp.Or(d.Origin, d.Name) }
 
-// A brokenMove is the error for a move that the function which returned it may not return. fits is the result of
-// FormThatFits.
-type brokenMove struct{ text, fits string }
+// A brokenMove is the error for a move that the function which returned it may not return.
+type brokenMove struct {
+	text string
+	fits form // the form that allows the move, or noForm
+}
 
 func (b *brokenMove) Error() string { return b.text }
 
 // FormThatFits names the script function, "moves" or "options", that would be allowed to return the move. It
 // returns "" if neither would.
-func (b *brokenMove) FormThatFits() string { return b.fits }
+func (b *brokenMove) FormThatFits() string { return string(b.fits) }
 
-// violation describes the requirement that a move breaks, or returns "" if the move is allowed. The second result
-// names the script function that does not have this requirement, if there is such a function.
-func (d *defined) violation(from, to Position) (rule, fits string) {
+// checkMove returns a *brokenMove that describes the requirement which a move breaks, or nil if the move is allowed.
+func (d *defined) checkMove(from, to Position) error {
 	const mustEnd = "a move must take a counter or else add a heap, so that play ends"
+	broken := func(why string, fits form) error {
+		return &brokenMove{fmt.Sprintf("%s: a move from %s leaves %.200s, %s", d.origin(), from, to, why), fits}
+	}
 	counters := from.Counters()
 	switch {
 	case len(to) > 0 && to[0] < 0:
-		return "which has a negative heap", ""
+		return broken("which has a negative heap", noForm)
 	case to.largest() > counters || to.Counters() > counters:
-		return "which has more counters: a move may not add any", "options"
+		return broken("which has more counters: a move may not add any", optionsForm)
 	case slices.Equal(from, to):
-		return "which changes nothing: " + mustEnd, ""
+		return broken("which changes nothing: "+mustEnd, noForm)
 	case to.Counters() == counters && len(to) < len(from):
-		return "which merges heaps without taking: " + mustEnd, "options"
+		return broken("which merges heaps without taking: "+mustEnd, optionsForm)
 	case to.Counters() == counters && len(to) == len(from):
-		return "which only shifts counters: " + mustEnd, "options"
-	case d.Leaves != nil && len(to) > 2:
-		return "but a move may split one heap into at most two heaps", "moves"
+		return broken("which only shifts counters: "+mustEnd, optionsForm)
+	case d.givenAs == leavesForm && len(to) > 2:
+		return broken("but a move may split one heap into at most two heaps", movesForm)
 	case d.Heaps > 0 && len(to) > d.Heaps:
-		return "but the game has at most " + words.Count(d.Heaps, "heap"), ""
-	case d.Heaps > 0 && d.Leaves != nil && len(to) == 2:
-		return fmt.Sprintf("but with heaps = %d no heap may split, since a board that already has that many heaps "+
-			"would then have too many",
-			d.Heaps), "moves"
+		return broken("but the game has at most "+words.Count(d.Heaps, "heap"), noForm)
+	case d.Heaps > 0 && d.givenAs == leavesForm && len(to) == 2:
+		return broken(fmt.Sprintf("but with heaps = %d no heap may split, since a board that already has that many "+
+			"heaps would then have too many", d.Heaps), movesForm)
 	}
-	return "", ""
+	return nil
 }
 
 // splitsUpTo reports whether a move can split a heap. For a game from [Define] it tries the heaps from 1 to

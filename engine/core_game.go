@@ -28,6 +28,8 @@ type Game interface {
 
 	// definition returns the Definition that was passed to [Define], or the zero Definition for a built-in game.
 	definition() Definition
+	// form says how the moves of the game are given.
+	form() form
 	// isRegular reports whether the moves follow a pattern that this package knows. If so, Splits is exact, and the
 	// number of moves of a large heap can be extrapolated from a small heap. The moves of any other game are known
 	// only by calling its definition.
@@ -52,6 +54,7 @@ type Game interface {
 type builtIn struct{}
 
 func (builtIn) definition() Definition                       { return Definition{} }
+func (builtIn) form() form                                   { return leavesForm }
 func (builtIn) isRegular() bool                              { return true }
 func (builtIn) boardMoves(Position, bool) ([]Position, bool) { return nil, false }
 func (builtIn) moveCost() (int, float64)                     { return 1, 0 }
