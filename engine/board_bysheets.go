@@ -44,10 +44,11 @@ const solvedSheetCounters = 64
 // that fails, or if sheets do not give the values under one of the rules. It searches for no sheet if the nim-sum
 // determines the value under every rule.
 func bySheets(ctx context.Context, p Position, rules []Rule, steps int64, progress Progress) solution {
-	s := sheetSolution{oneMoreHeapLaws(rules), make(sheetSet)}
-	if s.laws == nil {
+	laws, obeyed := oneMoreHeapLaws(rules)
+	if !obeyed {
 		return nil
 	}
+	s := sheetSolution{laws, make(sheetSet)}
 	if !slices.ContainsFunc(s.laws, func(l RuleLaws) bool { return l.OfNimSum == nil }) {
 		return s
 	}
@@ -89,10 +90,11 @@ func AnalyseSheets(sheets []Sheet, p Position, rule string) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := sheetSolution{oneMoreHeapLaws(a.rules), make(sheetSet)}
-	if s.laws == nil {
+	laws, obeyed := oneMoreHeapLaws(a.rules)
+	if !obeyed {
 		return nil, fmt.Errorf("sheets do not give the values under the rule %s", rule)
 	}
+	s := sheetSolution{laws, make(sheetSet)}
 	for _, sheet := range sheets {
 		s.sheets[sheet.Fixed.String()] = sheet
 	}

@@ -34,8 +34,8 @@ func nimBelow(m *meter, board Position, rules []Rule) (*tableSolution, error) {
 	for _, p := range append(d.kept.options, board) {
 		d.kept.add(p, make([]int, len(rules)))
 	}
-	d.laws = oneMoreHeapLaws(rules)
-	if d.laws == nil {
+	d.laws, d.onlyRestrictive = oneMoreHeapLaws(rules)
+	if !d.onlyRestrictive {
 		d.sets = newLineSets(steps(rules), len(d.index), valueWordsBelow(board))
 	} else {
 		d.sets = &lineSets{seen: []ruleLines{newRuleLines(len(d.index), valueWordsBelow(board))},
@@ -55,8 +55,10 @@ type nimBelowSolver struct {
 	index index // numbers the lines
 	sets  *lineSets
 	kept  *tableSolution // the values of the board and of its options
-	// laws is the result of oneMoreHeapLaws. If it is not nil, sets has bitsets for the rule restrictive only.
-	laws []RuleLaws
+	// onlyRestrictive says that sets has bitsets for the rule restrictive only, because oneMoreHeapLaws accepts the
+	// rules. The laws of each rule then give its values.
+	onlyRestrictive bool
+	laws            []RuleLaws // by rule; empty unless onlyRestrictive is set
 
 	slots    Position // the current position, ascending, with 0 for an empty slot
 	numbered Position // the current position without empty slots, and with its largest heap lowered to at most caps[0]
@@ -100,7 +102,7 @@ func (d *nimBelowSolver) run(most int) error {
 			}
 		}
 		restrictive := 0
-		if d.laws == nil {
+		if !d.onlyRestrictive {
 			d.sets.solve(d.lines, d.scratch, size+counters > 0)
 		} else {
 			seen := &d.sets.seen[0]
@@ -132,8 +134,8 @@ func (d *nimBelowSolver) findLines() {
 	}
 }
 
-// keep stores the values of the current position in d.kept. If d.laws is set, it first derives those values from
-// the nim-sum and from the value under restrictive.
+// keep stores the values of the current position in d.kept. If d.onlyRestrictive is set, it first derives those
+// values from the nim-sum and from the value under restrictive.
 func (d *nimBelowSolver) keep(restrictive int) {
 	for rule, laws := range d.laws {
 		d.sets.values[rule] = restrictive

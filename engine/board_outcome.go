@@ -35,7 +35,8 @@ func (b Board) Decide(ctx context.Context, names []string, memory float64, progr
 func (a *Analysis) settleForOutcomes(ctx context.Context, names []string, memory float64, progress Progress) error {
 	rest, err := a.withoutLargestHeap().Analyse(ctx, names, memory, progress)
 	if err == nil {
-		a.known = outcomeSolution{sheetSolution{laws: oneMoreHeapLaws(a.rules)}, rest.known}
+		laws, _ := oneMoreHeapLaws(a.rules)
+		a.known = outcomeSolution{sheetSolution{laws: laws}, rest.known}
 	}
 	return err
 }
@@ -43,7 +44,8 @@ func (a *Analysis) settleForOutcomes(ctx context.Context, names []string, memory
 // canSettleForOutcomes reports whether Decide's fallback applies: the game must be Nim, and every rule must obey
 // the law that a value is one more heap.
 func (a *Analysis) canSettleForOutcomes() bool {
-	return a.game == Nim() && oneMoreHeapLaws(a.rules) != nil
+	_, obeyed := oneMoreHeapLaws(a.rules)
+	return a.game == Nim() && obeyed
 }
 
 func (a *Analysis) withoutLargestHeap() Board { return Board{{Nim(), a.start.withoutLargest()}} }

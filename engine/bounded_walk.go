@@ -5,9 +5,10 @@ import "iter"
 // walk solves any game directly from the definition: the value of a position is the mex of the values of its
 // options. It keeps the values of all positions in one table. The two faster solvers for Nim are tested against it.
 func (s *solver) walk() error {
-	var heapValues []int // the plain value of each single heap, or nil if boards are not sums
+	sums := isSum(s.Game)
+	var heapValues []int // the plain value of each single heap, if boards are sums
 	var err error
-	if isSum(s.Game) {
+	if sums {
 		heapValues, err = s.SolveHeaps(s.ctx, s.progress)
 	}
 	if err != nil {
@@ -40,7 +41,7 @@ func (s *solver) walk() error {
 			values[i] = int(value)
 		}
 		nimSum := values[0]
-		if heapValues != nil {
+		if sums {
 			nimSum = 0
 			for _, heap := range p {
 				nimSum ^= heapValues[heap]

@@ -124,18 +124,18 @@ func FewestCounters(game Game, rule Rule, value int) int {
 	return fewest
 }
 
-// oneMoreHeapLaws returns the laws of each rule, or nil unless every rule obeys the law "a value is one more heap".
-// That law says that a board is worth v exactly when the board with one more Nim heap of v is a loss (see
+// oneMoreHeapLaws returns the laws of each rule, or false unless every rule obeys the law "a value is one more
+// heap". That law says that a board is worth v exactly when the board with one more Nim heap of v is a loss (see
 // docs/sheets.md). It holds for each rule whose RuleLaws.Like is set.
 //
 // In Nim, restrictive and nonempty are the same rule. So a caller that solves Nim can treat each of the returned
 // laws in one of two ways: either OfNimSum gives the value, or the value is the same as under restrictive.
-func oneMoreHeapLaws(rules []Rule) (laws []RuleLaws) {
+func oneMoreHeapLaws(rules []Rule) (laws []RuleLaws, obeyed bool) {
 	for _, rule := range rules {
 		if rule.Laws().Like == "" {
-			return nil
+			return nil, false
 		}
 		laws = append(laws, rule.Laws())
 	}
-	return laws
+	return laws, true
 }
