@@ -105,7 +105,7 @@ func (o octal) moveText() string {
 			continue
 		}
 		counters := words.List(amounts, "or") + " counters"
-		if counters == "1 counters" {
+		if take == 1 && len(amounts) == 1 {
 			counters = "1 counter"
 		}
 		moves = append(moves, "takes "+counters+" from a heap"+conditions[o.code[take]-'0'])

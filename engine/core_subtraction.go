@@ -60,19 +60,20 @@ func parseSubtraction(text string) (Game, error) {
 	return newSubtraction(amounts), nil
 }
 
-func (s subtraction) String() string {
-	var fields []string
+// amountTexts returns the amounts in decimal, ascending.
+func (s subtraction) amountTexts() (texts []string) {
 	for amount := range s.amounts {
-		fields = append(fields, strconv.Itoa(amount))
+		texts = append(texts, strconv.Itoa(amount))
 	}
-	return "subtract:" + strings.Join(fields, ",")
+	return texts
 }
+
+func (s subtraction) String() string { return "subtract:" + strings.Join(s.amountTexts(), ",") }
 
 func (subtraction) Splits() bool { return false }
 
 func (s subtraction) moveText() string {
-	amounts := strings.Split(strings.TrimPrefix(s.String(), "subtract:"), ",")
-	return "takes from one heap exactly " + words.List(amounts, "or") + " of its counters"
+	return "takes from one heap exactly " + words.List(s.amountTexts(), "or") + " of its counters"
 }
 
 func (s subtraction) laws() Laws {
