@@ -15,10 +15,6 @@ import (
 // This file verifies an atlas, by proving the charts that it stores. A chart is everything that an atlas knows about
 // one game under one rule (see [engine.Chart]).
 
-// Verifying an atlas takes up to 3 bytes of memory for each byte of the file. A chart takes 8 bytes for each number,
-// and as much again while it is being read. So a row of three numbers takes 48 bytes in memory, and 20 or more on disk.
-func init() { register(3, provedAtlas) }
-
 // provedAtlas reads the charts of an atlas from the file and proves them, without searching again. The reading is
 // lenient, and may skip a row that makes no sense. That is safe, because the caller then regenerates every row from the
 // proved charts and compares those rows with the file.
@@ -45,7 +41,7 @@ func provedAtlas(ctx context.Context, f checkedFile, about schema.Atlas) (conten
 	var mu sync.Mutex
 	var faults fileFaults
 	workers := runtime.GOMAXPROCS(0)
-	err = s.forEachChart(ctx, workers, "proving", f.progress, func(ctx context.Context, chart *namedChart) error {
+	err = s.forEachChart(ctx, workers, "proving", f.Progress, func(ctx context.Context, chart *namedChart) error {
 		err := chart.withinBudget(about.Budget)
 		if err == nil {
 			err = chart.Prove(ctx)
@@ -78,7 +74,7 @@ func (s namedChart) withinBudget(b engine.Budget) error {
 		return fmt.Errorf("the stored results exceed the limits that the file records for the search: heaps up to "+
 			"%d, and at most %d classes",
 			b.MaxHeap, b.MaxClasses)
-	case !slices.Contains([]engine.Stop{"", engine.AtMaxHeap, engine.AtMaxClasses, engine.AtEffort}, s.Stopped),
+	case !slices.Contains([]engine.Stop{engine.Solved, engine.AtMaxHeap, engine.AtMaxClasses, engine.AtEffort}, s.Stopped),
 		s.Stopped == engine.AtMaxHeap && len(s.HeapClasses) != b.MaxHeap+1:
 		return fmt.Errorf("its search cannot have stopped for the stored reason %.70q", s.Stopped)
 	}

@@ -52,7 +52,7 @@ func (s atlasContents) produce(_ context.Context, progress engine.Progress,
 	}
 	atlas.Digest, atlas.Charts, atlas.Solved = digest.sum(), int64(len(s.charts)), 0
 	for _, chart := range s.charts {
-		atlas.Solved += boolCell(chart.Stopped == "")
+		atlas.Solved += boolCell(chart.Stopped == engine.Solved)
 	}
 	return atlas, storeAll(store, entriesTable(atlas), atlasReadme(atlas).table())
 }
@@ -61,7 +61,7 @@ func (s atlasContents) produce(_ context.Context, progress engine.Progress,
 // game and the rule, which produce adds.
 
 func (s namedChart) gameRow(emit emitter) {
-	cells := []driver.Value{boolCell(s.Stopped == ""), orNull(string(s.Stopped)), int64(len(s.Classes)), nil}
+	cells := []driver.Value{boolCell(s.Stopped == engine.Solved), orNull(string(s.Stopped)), int64(len(s.Classes)), nil}
 	if len(s.HeapClasses) > 0 {
 		cells[3] = int64(len(s.HeapClasses) - 1)
 	}

@@ -147,8 +147,6 @@ func (d datasetContents) solve(ctx context.Context, progress engine.Progress, vi
 	return summary{checker.rows, digest.sum()}, checker.count()
 }
 
-func init() { register(0, expectedDataset) }
-
 // expectedDataset returns what a dataset that describes itself as m should hold. If no correct dataset could have that
 // description, the error is a [fileFaults].
 func expectedDataset(ctx context.Context, f checkedFile, m schema.Meta) (contents, error) {

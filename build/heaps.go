@@ -58,7 +58,7 @@ func (d datasetContents) solveCountingPasses(ctx context.Context, progress engin
 	return whole.Solve(ctx, progress, func(r engine.Row) (err error) {
 		hasMove := r.NimSum > 0 // A position with no move has the plain value 0.
 		if r.MayPass && !hasMove {
-			err = r.Position.TryMoves(whole.Game, func(engine.Position) { hasMove = true })
+			err = r.Position.Moves(whole.Game, func(engine.Position) { hasMove = true })
 		}
 		if r.MayPass && !hasMove {
 			*d.passesWithoutMove++
@@ -197,7 +197,7 @@ func (l *heapLayout) moveRows(ctx context.Context, positions int64, progress eng
 			progress("listing moves", done, positions)
 		}
 		targets = targets[:0]
-		if err := p.TryMoves(l.problem.Game, list); err != nil {
+		if err := p.Moves(l.problem.Game, list); err != nil {
 			return 0, err
 		}
 		slices.Sort(targets)

@@ -47,7 +47,10 @@ func (r readme) Views() (names []string, err error) {
 }
 
 // HasStates reports whether the positions are states.
-func (r readme) HasStates() bool { return r.File.Entries()["coordinates"] != "" }
+func (r readme) HasStates() bool {
+	meta, _ := r.File.(schema.Meta)
+	return meta.Coordinates != nil
+}
 
 // HasOwnScript reports whether the file carries a script that nimpass does not ship.
 func (r readme) HasOwnScript() bool {

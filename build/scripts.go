@@ -18,7 +18,7 @@ func scriptTables(scripts []schema.Script) []tableRows {
 	}
 	return []tableRows{{name: "scripts", key: 1, setup: true, rows: func(_ context.Context, emit emitter) error {
 		for _, s := range scripts {
-			emit(s.Game, s.Defines, orNull(int64(s.Heaps)), s.Description, orNull(s.Source))
+			emit(s.Game, string(s.Defines), orNull(int64(s.Heaps)), s.Description, orNull(s.Source))
 		}
 		return nil
 	}}}
@@ -67,10 +67,14 @@ func (f checkedFile) loadGame(ctx context.Context, name string) (engine.Game, er
 	switch {
 	case carried[i].Source == "":
 		return nil, fmt.Errorf("%s was defined by a program, and the file carries no script for it", name)
-	case f.scriptPrint == nil:
+	case !f.RunScripts:
 		return nil, fmt.Errorf("%s comes with the file, and %w", name, schema.ErrScriptNotRun)
 	}
-	game, err := script.Load(ctx, name, name, carried[i].Source, f.scriptPrint)
+	game, err := script.Load(ctx, name, name, carried[i].Source, func(line script.Line) {
+		if f.Print != nil {
+			f.Print(line.String())
+		}
+	})
 	*f.loaded = append(*f.loaded, game)
 	return game, asFault(err)
 }

@@ -19,7 +19,7 @@ func verifiedRunning(t *testing.T, path string) {
 	if _, err := build.Verify(t.Context(), path, nil); !errors.Is(err, schema.ErrScriptNotRun) {
 		t.Errorf("without leave to run the script, Verify gives %v", err)
 	}
-	report, err := build.VerifyRunningScripts(t.Context(), path, nil, nil)
+	report, err := build.Verify(t.Context(), path, &build.VerifyOptions{RunScripts: true})
 	kit.Must(t, err)
 	kit.Equal(t, "faults and notes", append(report.Faults, report.Notes...), nil)
 }

@@ -62,15 +62,11 @@ func writeSheets(ctx context.Context, path string, budget engine.SheetBudget, op
 	return sheets, err
 }
 
-// Verifying sheets takes up to 1 byte of memory for each byte of the file. A sheet in memory takes a byte for each
-// value, except that the sheet being read takes about as much as its rows do on disk.
-func init() { register(1, provedSheets) }
-
 // provedSheets reads the sheets from a file and proves them, without searching again.
 func provedSheets(ctx context.Context, f checkedFile, about schema.Sheets) (contents, error) {
 	sheets, err := schema.ReadSheets(ctx, f.File, about.Budget.Bounds.Holds)
 	if err == nil {
-		err = engine.ProveSheets(ctx, sheets, f.progress)
+		err = engine.ProveSheets(ctx, sheets, f.Progress)
 	}
 	return sheetContents{about, sheets}, asFault(err)
 }

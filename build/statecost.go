@@ -182,8 +182,8 @@ func (l *stateLayout) runTrial(ctx context.Context, p engine.Problem, mostSeeds 
 	}
 	start, phase, found := time.Now(), reach.Exploring, 0.0
 	err = l.withinMemory(ctx, r, p.Game.String(), func(ctx context.Context) error {
-		_, solved, err := stateContents(ctx, p, as, trialPoints, func(now string, _, total int64) {
-			phase, found = now, float64(total)
+		_, solved, err := stateContents(ctx, p, as, trialPoints, func(now string, done, total int64) {
+			phase, found = now, float64(max(done, total))
 		})
 		if err == nil {
 			t.counts = solved.counts

@@ -262,7 +262,7 @@ func (*stateLayout) withinMemory(ctx context.Context, r room, game string, job f
 
 func (*stateLayout) contentsToVerify(ctx context.Context, f checkedFile, _ schema.Meta,
 	p engine.Problem) (datasetContents, error) {
-	d, _, err := stateContents(ctx, p, asSQLite, reach.PointLimit, f.progress)
+	d, _, err := stateContents(ctx, p, asSQLite, reach.PointLimit, f.Progress)
 	if errors.Is(err, engine.ErrTooLarge) {
 		return d, fmt.Errorf("the game must be solved again, and %w", err)
 	}

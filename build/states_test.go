@@ -215,7 +215,7 @@ func TestAScriptIsAskedOnceAboutEachPosition(t *testing.T) {
 		"def moves(b):\n    print(b)\n    return [b[1:], [b[0] - 1] + b[1:]]":          {Heaps: 2, MaxHeap: 30},
 	} {
 		asked := make(map[string]int)
-		game, err := script.Load(t.Context(), "script:x", "x.star", source, func(line string) { asked[line]++ })
+		game, err := script.Load(t.Context(), "script:x", "x.star", source, func(line script.Line) { asked[line.Text]++ })
 		kit.Must(t, err)
 		kit.Build(t, engine.Problem{Game: game, Rules: []string{"restrictive"}, Bounds: bounds})
 		for position, times := range asked {

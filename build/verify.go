@@ -28,11 +28,6 @@ type Report struct {
 	About  schema.Description // what the file says about itself
 	Faults []string           // the first few faults of each table; empty if the file is correct
 	Notes  []string           // differences that are not faults, such as a table that a user added
-
-	// Meta is About, if the file is a dataset.
-	//
-	// Deprecated: Use About.
-	Meta schema.Meta
 }
 
 // fileFaults is an error that lists what is wrong with a file. [Verify] puts these faults in its report. Any other
@@ -68,41 +63,37 @@ func (r *Report) add(err error) error {
 	return nil
 }
 
+// VerifyOptions adjust [Verify]. The zero value is ready to use.
+type VerifyOptions struct {
+	Progress engine.Progress // may be nil
+	// RunScripts lets the scripts that the file carries run. A script cannot touch any file, but can take any amount
+	// of memory.
+	RunScripts bool
+	Print      func(line string) // receives each line that a script prints; may be nil
+}
+
 // Verify checks the structure of a file and every row in it. It compares a dataset with a fresh solve, proves an atlas
-// with [engine.Chart.Prove], and proves sheets with [engine.ProveSheets]. The progress may be nil.
+// with [engine.Chart.Prove], and proves sheets with [engine.ProveSheets]. The options may be nil.
 //
 // Anything wrong with the rows or the structure is listed in the report, and is not an error. An error means that the
 // file could not be checked: it does not open (see [schema.OpenFile]), it is too large for this machine, or a script
 // that it carries would have to be run. In the last case the error wraps [schema.ErrScriptNotRun].
-func Verify(ctx context.Context, path string, progress engine.Progress) (Report, error) {
-	return verify(ctx, path, checkedFile{progress: orSilent(progress)})
-}
-
-// VerifyRunningScripts is like [Verify], but runs the scripts that the file carries. A script cannot touch any file,
-// but can take any amount of memory. The function print, which may be nil, receives each line that a script prints.
-func VerifyRunningScripts(ctx context.Context, path string, progress engine.Progress,
-	print func(line string)) (Report, error) {
-	if print == nil {
-		print = func(string) {}
-	}
-	return verify(ctx, path, checkedFile{progress: orSilent(progress), scriptPrint: print})
-}
-
-func verify(ctx context.Context, path string, checked checkedFile) (report Report, err error) {
+func Verify(ctx context.Context, path string, options *VerifyOptions) (report Report, err error) {
 	f, err := openCached(ctx, path)
 	if err != nil {
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
 	report = Report{About: f.About}
-	report.Meta, _ = f.About.(schema.Meta)
 	for _, added := range f.Added {
 		report.Notes = append(report.Notes, fmt.Sprintf("the %s is not part of the format, and was not checked", added))
 	}
-	checked.File, checked.loaded = f, new([]engine.Game)
+	checked := checkedFile{File: f, VerifyOptions: *cmp.Or(options, &VerifyOptions{}), loaded: new([]engine.Game)}
+	checked.Progress = orSilent(checked.Progress)
 	defer func() { script.Close(*checked.loaded...) }()
 	free := room{memory: machine.FreeMemory()}
-	err = layoutFor(report.Meta.Coordinates).withinMemory(ctx, free, report.Meta.Game, func(ctx context.Context) error {
+	meta, _ := f.About.(schema.Meta)
+	err = layoutFor(meta.Coordinates).withinMemory(ctx, free, meta.Game, func(ctx context.Context) error {
 		err := report.check(ctx, checked, path)
 		if errors.Is(err, engine.ErrTooLarge) {
 			return err
@@ -129,14 +120,14 @@ const verifyCacheKiB = 64_000
 
 // check compares every table with its expected rows, and meanwhile runs SQLite's integrity check.
 func (r *Report) check(ctx context.Context, checked checkedFile, path string) error {
-	f, progress := checked.File, checked.progress
+	f, progress := checked.File, checked.Progress
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	bytes, verifier := float64(info.Size()), verifiers[f.About.Kind()]
-	checked.bytes = bytes
-	if need, free := 2*min(bytes, verifyCacheKiB<<10)+verifier.memoryPerByte*bytes, machine.FreeMemory(); need > free {
+	checked.bytes = float64(info.Size())
+	need, free := 2*min(checked.bytes, verifyCacheKiB<<10)+checked.memoryForContents(), machine.FreeMemory()
+	if need > free {
 		reason := fmt.Sprintf("that takes about %s of memory, and %s is free", formatBytes(need), formatBytes(free))
 		return &limit.Error{Kind: limit.OnMemory, Reason: reason}
 	}
@@ -157,7 +148,7 @@ func (r *Report) check(ctx context.Context, checked checkedFile, path string) er
 		checking.Wait()
 	}()
 
-	c, err := verifier.expectedContents(ctx, checked)
+	c, err := checked.expectedContents(ctx)
 	if err != nil {
 		return r.add(err)
 	}

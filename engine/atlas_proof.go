@@ -73,7 +73,7 @@ func (p proof) shape() error {
 		return errors.New("a heap or a sum is in a class that does not exist")
 	case slices.ContainsFunc(p.Classes, impossible):
 		return errors.New("a class has a value that is negative, or too large for the number of classes")
-	case (p.Stopped == "") != (p.ClassPeriod != Period{}):
+	case (p.Stopped == Solved) != (p.ClassPeriod != Period{}):
 		return errors.New("a game must be marked as solved if the classes of its heaps have a period, and only then")
 	}
 	return nil

@@ -265,7 +265,7 @@ func (a *Analysis) Turns(rule Rule) (_ []Turn, err error) {
 		return nil, err
 	}
 	turns := a.passes(rule)
-	a.start.Moves(a.game, func(to Position) { turns = append(turns, a.turn(false, to, rule.AfterMove)) })
+	a.start.eachMove(a.game, func(to Position) { turns = append(turns, a.turn(false, to, rule.AfterMove)) })
 	slices.SortFunc(turns, Turn.compare)
 	return turns, nil
 }

@@ -63,7 +63,7 @@ func bySheets(ctx context.Context, p Position, rules []Rule, steps int64, progre
 		if _, known := s.sheets[q.String()]; known || a.spent() {
 			return
 		}
-		q.Moves(Nim(), search)
+		q.eachMove(Nim(), search)
 		progress.report("searching sheets", len(found), total)
 		if sheet, reached := s.sheets.search(a, q); reached {
 			found = append(found, sheet)
@@ -106,7 +106,7 @@ func AnalyseSheets(sheets []Sheet, p Position, rule string) (*Analysis, error) {
 	require(a.start.withoutLargest().withoutLargest())
 	for _, sheet := range sheets {
 		require(sheet.Fixed)
-		sheet.Fixed.Moves(Nim(), require)
+		sheet.Fixed.eachMove(Nim(), require)
 	}
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func countMovesFrom(game Game, p Position) (moves float64) {
 		if p.largest() > HeapSizeLimit {
 			return math.Inf(1)
 		}
-		p.Moves(game, func(Position) { moves++ })
+		p.eachMove(game, func(Position) { moves++ })
 		return moves
 	}
 	const sample = 4096

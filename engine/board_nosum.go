@@ -27,7 +27,7 @@ type graphSolution struct {
 func (a *Analysis) solveWhole(ctx context.Context, bytes float64, progress Progress) (solution, error) {
 	known, err := a.solveByGraph(ctx, bytes, reach.Job{
 		MostPoints: walkPositionLimit,
-		Progress:   func(done, found int) { progress.report(reach.Exploring, done, found) },
+		Progress:   func(found int) { progress.report(reach.Exploring, found, UnknownTotal) },
 	})
 	large, stopped := errors.AsType[*limit.Error](err)
 	if !stopped || large.Points > min(walkPositionLimit, a.maxRows(bytes)) {
@@ -36,9 +36,7 @@ func (a *Analysis) solveWhole(ctx context.Context, bytes float64, progress Progr
 	// The positions found so far would fit, so it is their moves that filled the memory. Try again with walkBelow,
 	// which is slower but does not store the moves of every position.
 	runtime.GC() // The recursion needs the memory that the graph took.
-	m := &meter{ctx: ctx, phase: reach.Exploring + " again", progress: func(phase string, done, _ int64) {
-		progress.report(phase, int(done), max(int(done), large.Points))
-	}}
+	m := &meter{ctx: ctx, phase: reach.Exploring + " again", progress: progress, total: UnknownTotal}
 	return walkBelow(m, a.game, a.start, a.rules, a.maxRows(bytes))
 }
 

@@ -21,7 +21,7 @@ type tableSolution struct {
 // newTableSolution lists the options of the board. The caller must fill the table, which has a column for each rule.
 func newTableSolution(game Game, board Position, rules int) *tableSolution {
 	t := &tableSolution{valueTable: newValueTable(rules)}
-	board.Moves(game, func(to Position) { t.options = append(t.options, slices.Clone(to)) })
+	board.eachMove(game, func(to Position) { t.options = append(t.options, slices.Clone(to)) })
 	return t
 }
 

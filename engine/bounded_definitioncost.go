@@ -22,13 +22,13 @@ func (e *Estimate) sampleMoves(p Problem) {
 			continue
 		}
 		boards, counters = boards+1, counters+board.Counters()
-		board.Moves(game, func(to Position) {
+		board.eachMove(game, func(to Position) {
 			moves++
 			game.checkWithin(p.Bounds, board, to)
 		})
 	}
 	b := p.Bounds.Tight()
-	if game.form() == leavesForm {
+	if game.form() == LeavesForm {
 		kept := countMoves(game, Bounds{1, b.MaxHeap, b.MaxHeap})
 		_, bytes := game.moveCost()
 		e.Moves, e.Memory = countMoves(game, b), kept*bytes

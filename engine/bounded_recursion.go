@@ -64,7 +64,7 @@ func (w *walker) solve(p Position, depth int) int {
 		return row
 	}
 	firstOption := len(w.options)
-	p.Moves(w.game, func(next Position) {
+	p.eachMove(w.game, func(next Position) {
 		row := w.solve(next, depth+1)
 		w.options = append(w.options, row)
 	})

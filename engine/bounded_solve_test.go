@@ -88,7 +88,7 @@ func TestAllIsSmallestFirstAndCounted(t *testing.T) {
 			if positions > 1 && order >= 0 {
 				t.Fatalf("%+v: %s follows %s", p.Bounds, q, before)
 			}
-			q.Moves(p.Game, func(Position) { moves++ })
+			q.eachMove(p.Game, func(Position) { moves++ })
 			before = slices.Clone(q)
 		}
 		if e, err := p.Estimate(); err != nil || e.Positions != positions || e.Moves != moves {

@@ -24,7 +24,7 @@ func (s *solver) walk() error {
 
 	solve := func(p Position) bool {
 		options = options[:0]
-		p.Moves(s.Game, func(next Position) {
+		p.eachMove(s.Game, func(next Position) {
 			s.Game.checkWithin(s.Bounds, p, next)
 			options = append(options, x.of(next))
 		})

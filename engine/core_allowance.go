@@ -25,13 +25,14 @@ func (a *allowance) stop(why Stop) {
 	}
 }
 
-func (a *allowance) spent() bool { return a.stopped != "" }
+func (a *allowance) spent() bool { return a.stopped != Solved }
 
 // A Stop names the part of a search's budget that ran out.
 type Stop string
 
-// The reasons why a search ends before it has solved a game.
+// The reasons why a search ends.
 const (
+	Solved       Stop = "" // nothing ran out, so the game is solved
 	AtMaxHeap    Stop = "max_heap"
 	AtMaxClasses Stop = "max_classes"
 	AtEffort     Stop = "effort"

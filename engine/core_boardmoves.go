@@ -21,7 +21,7 @@ func (d *defined) boardMoves(from Position, again bool) ([]Position, bool) {
 	if err := checkNoStates(d); err != nil {
 		panic(&DefinitionError{err})
 	}
-	if d.givenAs != movesForm {
+	if d.givenAs != MovesForm {
 		return nil, false
 	}
 	return d.movesOf(from, again), true
@@ -83,7 +83,7 @@ func (d *defined) prefetchMoves(ctx context.Context, boards iter.Seq[Position]) 
 	d.mu.RLock()
 	hasRoom := d.packed < packedLimit
 	d.mu.RUnlock()
-	if d.givenAs != movesForm || !hasRoom {
+	if d.givenAs != MovesForm || !hasRoom {
 		return nil
 	}
 	all := cloneAll(boards)

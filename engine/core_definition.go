@@ -64,15 +64,19 @@ type Option struct {
 
 const maxCoordinates = 16
 
-// A form says how the moves of a game are given. Its text is the name of the function that a script defines.
-type form string
+// A Form says how the moves of a game are given. Its text is the name of the function that a script defines.
+type Form string
 
+// The forms of a game.
 const (
-	noForm      form = ""        // none of the forms
-	leavesForm  form = "leaves"  // by heap, as in Definition.Leaves and every built-in game
-	movesForm   form = "moves"   // by whole board, as in Definition.Moves
-	optionsForm form = "options" // by state, as in Definition.Options
+	noForm      Form = ""        // none of the forms
+	LeavesForm  Form = "leaves"  // by heap, as in Definition.Leaves and every built-in game
+	MovesForm   Form = "moves"   // by whole board, as in Definition.Moves
+	OptionsForm Form = "options" // by state, as in Definition.Options
 )
+
+// FormOf returns the form of a game.
+func FormOf(game Game) Form { return game.form() }
 
 // Define makes a game from a definition. The game declares no [Laws]. If one of the definition's functions later
 // returns an error or an invalid move, the work that called the function fails with a [DefinitionError].
@@ -92,11 +96,11 @@ func Define(d Definition) (Game, error) {
 	case d.Heaps < 0:
 		return nil, errors.New("a game cannot have a negative number of heaps")
 	}
-	game := &defined{Definition: d, givenAs: leavesForm, byBoard: make(map[string][]byte)}
+	game := &defined{Definition: d, givenAs: LeavesForm, byBoard: make(map[string][]byte)}
 	if d.Moves != nil {
-		game.givenAs = movesForm
+		game.givenAs = MovesForm
 	} else if d.Options != nil {
-		game.givenAs = optionsForm
+		game.givenAs = OptionsForm
 	}
 	return game, nil
 }
@@ -125,9 +129,9 @@ func CheckSum(game Game, what string) error {
 	return fmt.Errorf("%s cannot take %s: %w", what, game, ErrNoSum)
 }
 
-func isSum(game Game) bool { return game == nil || game.form() == leavesForm }
+func isSum(game Game) bool { return game == nil || game.form() == LeavesForm }
 
-func hasStates(game Game) bool { return game != nil && game.form() == optionsForm }
+func hasStates(game Game) bool { return game != nil && game.form() == OptionsForm }
 
 // checkNoStates returns an error for a game of states, since a Position cannot represent a state.
 func checkNoStates(game Game) error {
@@ -161,7 +165,7 @@ func catch(err *error) {
 // return is allowed, and caches the answers.
 type defined struct {
 	Definition
-	givenAs form
+	givenAs Form
 
 	mu      sync.RWMutex
 	byHeap  [][][2]int32      // the cached answer of Leaves for each heap size, or nil
@@ -178,7 +182,7 @@ func (*defined) laws() Laws         { return Laws{} }
 func (*defined) isRegular() bool    { return false }
 
 func (d *defined) definition() Definition { return d.Definition }
-func (d *defined) form() form             { return d.givenAs }
+func (d *defined) form() Form             { return d.givenAs }
 
 // moveCost charges many steps, because calling a definition is slow. For the same reason each answer of Leaves is
 // cached, at 8 bytes a move.
@@ -247,19 +251,18 @@ func (d *defined) origin() string { return cmp.Or(d.Origin, d.Name) }
 // A brokenMove is the error for a move that the function which returned it may not return.
 type brokenMove struct {
 	text string
-	fits form // the form that allows the move, or noForm
+	fits Form // the form that allows the move, or noForm
 }
 
 func (b *brokenMove) Error() string { return b.text }
 
-// FormThatFits names the script function, "moves" or "options", that would be allowed to return the move. It
-// returns "" if neither would.
-func (b *brokenMove) FormThatFits() string { return string(b.fits) }
+// FormThatFits returns the form that would allow the move, if there is one.
+func (b *brokenMove) FormThatFits() (Form, bool) { return b.fits, b.fits != noForm }
 
 // checkMove returns a *brokenMove that describes the requirement which a move breaks, or nil if the move is allowed.
 func (d *defined) checkMove(from, to Position) error {
 	const mustEnd = "a move must take a counter or else add a heap, so that play ends"
-	broken := func(why string, fits form) error {
+	broken := func(why string, fits Form) error {
 		return &brokenMove{fmt.Sprintf("%s: a move from %s leaves %.200s, %s", d.origin(), from, to, why), fits}
 	}
 	counters := from.Counters()
@@ -267,20 +270,20 @@ func (d *defined) checkMove(from, to Position) error {
 	case len(to) > 0 && to[0] < 0:
 		return broken("which has a negative heap", noForm)
 	case to.largest() > counters || to.Counters() > counters:
-		return broken("which has more counters: a move may not add any", optionsForm)
+		return broken("which has more counters: a move may not add any", OptionsForm)
 	case slices.Equal(from, to):
 		return broken("which changes nothing: "+mustEnd, noForm)
 	case to.Counters() == counters && len(to) < len(from):
-		return broken("which merges heaps without taking: "+mustEnd, optionsForm)
+		return broken("which merges heaps without taking: "+mustEnd, OptionsForm)
 	case to.Counters() == counters && len(to) == len(from):
-		return broken("which only shifts counters: "+mustEnd, optionsForm)
-	case d.givenAs == leavesForm && len(to) > 2:
-		return broken("but a move may split one heap into at most two heaps", movesForm)
+		return broken("which only shifts counters: "+mustEnd, OptionsForm)
+	case d.givenAs == LeavesForm && len(to) > 2:
+		return broken("but a move may split one heap into at most two heaps", MovesForm)
 	case d.Heaps > 0 && len(to) > d.Heaps:
 		return broken("but the game has at most "+words.Count(d.Heaps, "heap"), noForm)
-	case d.Heaps > 0 && d.givenAs == leavesForm && len(to) == 2:
+	case d.Heaps > 0 && d.givenAs == LeavesForm && len(to) == 2:
 		return broken(fmt.Sprintf("but with heaps = %d no heap may split, since a board that already has that many "+
-			"heaps would then have too many", d.Heaps), movesForm)
+			"heaps would then have too many", d.Heaps), MovesForm)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ type Game interface {
 	// definition returns the Definition that was passed to [Define], or the zero Definition for a built-in game.
 	definition() Definition
 	// form says how the moves of the game are given.
-	form() form
+	form() Form
 	// isRegular reports whether the moves follow a pattern that this package knows. If so, Splits is exact, and the
 	// number of moves of a large heap can be extrapolated from a small heap. The moves of any other game are known
 	// only by calling its definition.
@@ -54,7 +54,7 @@ type Game interface {
 type builtIn struct{}
 
 func (builtIn) definition() Definition                       { return Definition{} }
-func (builtIn) form() form                                   { return leavesForm }
+func (builtIn) form() Form                                   { return LeavesForm }
 func (builtIn) isRegular() bool                              { return true }
 func (builtIn) boardMoves(Position, bool) ([]Position, bool) { return nil, false }
 func (builtIn) moveCost() (int, float64)                     { return 1, 0 }
@@ -92,16 +92,19 @@ func ParseGame(text string) (Game, error) {
 		}
 	}
 	known := append([]string{"nim", "half", "subtract:1,3,4", "octal:0.6"}, octalNames()...)
-	return nil, &UnknownError{"game", text, known}
+	return nil, &UnknownError{Name: text, Known: known}
 }
 
 // An UnknownError reports a name that is not among the known ones.
 type UnknownError struct {
-	Kind  string // "game" or "rule"
-	Name  string
-	Known []string
+	Name   string
+	IsRule bool // whether a rule was to be named, and not a game
+	Known  []string
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("unknown %s %q", e.Kind, e.Name)
+	if e.IsRule {
+		return fmt.Sprintf("unknown rule %q", e.Name)
+	}
+	return fmt.Sprintf("unknown game %q", e.Name)
 }

@@ -110,9 +110,16 @@ func (p Position) hasMove(game Game) (found bool) {
 // No position is visited twice, because moves in heaps of different sizes cannot leave the same position. A move
 // replaces a heap by smaller heaps, so the heap that was played is the largest size whose count has changed.
 //
-// For a game from [Define], Moves may panic with a [DefinitionError]. [Position.TryMoves] returns that error
-// instead.
-func (p Position) Moves(game Game, visit func(Position)) {
+// The error is a [DefinitionError], which only a game from [Define] can give.
+func (p Position) Moves(game Game, visit func(Position)) (err error) {
+	defer catch(&err)
+	p.eachMove(game, visit)
+	return nil
+}
+
+// eachMove is [Position.Moves] for the solvers' inner loops. It panics with a DefinitionError, which the solver's
+// entry point catches.
+func (p Position) eachMove(game Game, visit func(Position)) {
 	if boards, whole := game.boardMoves(p, true); whole {
 		for _, to := range boards {
 			visit(to)
@@ -129,11 +136,4 @@ func (p Position) Moves(game Game, visit func(Position)) {
 			game.leaves(p[i], leave)
 		}
 	}
-}
-
-// TryMoves is [Position.Moves] for a game whose definition may fail.
-func (p Position) TryMoves(game Game, visit func(Position)) (err error) {
-	defer catch(&err)
-	p.Moves(game, visit)
-	return nil
 }

@@ -6,6 +6,10 @@ import "context"
 // of that phase is done.
 type Progress func(phase string, done, total int64)
 
+// UnknownTotal is the total that a [Progress] gets while a game is being explored, since play may reach any number of
+// positions. The amount done is then the number of positions found so far.
+const UnknownTotal = -1
+
 func (p Progress) report(phase string, done, total int) {
 	if p != nil {
 		p(phase, int64(done), int64(total))

@@ -45,6 +45,8 @@ type Rule struct {
 	HasValues   bool
 	Description string
 	Misere      bool // a player with no turn has won
+	// IsStage means that the rule is only a stage of play under another rule, as no_repeat_passed is of no_repeat.
+	IsStage bool
 }
 
 // Plain is the name of the rule without a pass. It is also the rule in force once every pass has been used.
@@ -52,12 +54,16 @@ const Plain = "plain"
 
 const maxPasses = 8
 
-// catalogue lists every rule. Datasets store these rows, so they never change.
+// catalogue lists every rule. Datasets store these rows, so only a description may ever change.
 var catalogue = sync.OnceValue(listRules)
 
 func listRules() []Rule {
-	const normal, misere = false, true
-	rules := []Rule{{Plain, Plain, "", Never, true, "No pass, or every pass is spent.", normal}}
+	rules := []Rule{{Name: Plain, AfterMove: Plain, PassLegal: Never, HasValues: true,
+		Description: "No pass, or every pass is spent."}}
+	shared := func(name, afterPass string, legal Legality, description string) {
+		rules = append(rules, Rule{Name: name, AfterMove: name, AfterPass: afterPass, PassLegal: legal,
+			HasValues: true, Description: description})
+	}
 	for _, family := range []struct {
 		name  string
 		legal Legality
@@ -67,25 +73,21 @@ func listRules() []Rule {
 		{"restrictive", WhileMove, "legal only while an ordinary move exists"},
 		{"nonempty", WhileNonempty, "legal while any counter is left"},
 	} {
-		name := family.name
-		rules = append(rules, Rule{name, name, Plain, family.legal, true,
-			"One shared pass, " + family.when + ".", normal})
-		for n := 2; n <= maxPasses; n++ {
-			fewer := name
-			name = fmt.Sprintf("%s_%d", family.name, n)
-			rules = append(rules, Rule{name, name, fewer, family.legal, true,
-				fmt.Sprintf("%d shared passes, %s.", n, family.when), normal})
+		shared(family.name, Plain, family.legal, "One shared pass, "+family.when+".")
+		for n, fewer := 2, family.name; n <= maxPasses; n++ {
+			name := fmt.Sprintf("%s_%d", family.name, n)
+			shared(name, fewer, family.legal, fmt.Sprintf("%d shared passes, %s.", n, family.when))
+			fewer = name
 		}
 	}
 
-	// Where a pass may not follow a pass, passing leads to a helper rule that allows only an ordinary move. When
-	// just one pass is left, no second pass can follow it, so the rule for the last pass is permissive.
+	// Where a pass may not follow a pass, passing leads to a stage that allows only an ordinary move. When just one
+	// pass is left, no second pass can follow it, so the rule for the last pass is permissive.
 	noRepeat := func(name, passes, resume string) {
 		wait := name + "_passed"
-		rules = append(rules,
-			Rule{name, name, wait, Always, true, passes + " shared passes, never straight after a pass.", normal},
-			Rule{wait, resume, "", Never, true,
-				"Helper of " + name + ": a pass was just made, so an ordinary move must follow.", normal})
+		shared(name, wait, Always, passes+" shared passes, never straight after a pass.")
+		rules = append(rules, Rule{Name: wait, AfterMove: resume, PassLegal: Never, HasValues: true, IsStage: true,
+			Description: "Helper of " + name + ": a pass was just made, so an ordinary move must follow."})
 	}
 	noRepeat("no_repeat", "Unlimited", "no_repeat")
 	for n, fewer := 2, "permissive"; n <= maxPasses; n++ {
@@ -98,17 +100,20 @@ func listRules() []Rule {
 	// the mover holds the only pass and makes an ordinary move, the next rule is per_player_opponent.
 	const both, mover, opponent = "per_player", "per_player_mover", "per_player_opponent"
 	rules = append(rules,
-		Rule{both, both, mover, WhileMove, false, "Each player holds one restrictive pass.", normal},
-		Rule{mover, opponent, Plain, WhileMove, false,
-			"Helper of per_player: only the player to move holds a pass.", normal},
-		Rule{opponent, mover, "", Never, false, "Helper of per_player: only the other player holds a pass.", normal})
+		Rule{Name: both, AfterMove: both, AfterPass: mover, PassLegal: WhileMove,
+			Description: "Each player holds one restrictive pass."},
+		Rule{Name: mover, AfterMove: opponent, AfterPass: Plain, PassLegal: WhileMove, IsStage: true,
+			Description: "Helper of per_player: only the player to move holds a pass."},
+		Rule{Name: opponent, AfterMove: mover, PassLegal: Never, IsStage: true,
+			Description: "Helper of per_player: only the other player holds a pass."})
 
+	shared("own", Plain, WhereMayPass, "One shared pass, legal exactly where the script's may_pass is true.")
 	return append(rules,
-		Rule{"own", "own", Plain, WhereMayPass, true,
-			"One shared pass, legal exactly where the script's may_pass is true.", normal},
-		Rule{"misere", "misere", "", Never, false, "No pass, and a player with no turn wins.", misere},
-		Rule{"misere_restrictive", "misere_restrictive", "misere", WhileMove, false,
-			"One shared pass, legal only while an ordinary move exists. A player with no turn wins.", misere})
+		Rule{Name: "misere", AfterMove: "misere", PassLegal: Never, Misere: true,
+			Description: "No pass, and a player with no turn wins."},
+		Rule{Name: "misere_restrictive", AfterMove: "misere_restrictive", AfterPass: "misere", PassLegal: WhileMove,
+			Misere:      true,
+			Description: "One shared pass, legal only while an ordinary move exists. A player with no turn wins."})
 }
 
 // ruleNameNormalizer turns the other accepted ways to type a rule's name into the stored name. Unicode has two
@@ -125,7 +130,7 @@ func ParseRule(text string) (Rule, error) {
 		}
 		known = append(known, rule.Name)
 	}
-	return Rule{}, &UnknownError{"rule", text, known}
+	return Rule{}, &UnknownError{Name: text, IsRule: true, Known: known}
 }
 
 // Rules returns the rule plain, then the named rules, and then every other rule that play can lead to from them.

@@ -30,7 +30,10 @@ func ExamplePosition_Moves() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	engine.Position{4}.Moves(game, func(next engine.Position) { fmt.Println(game, next) })
+	err = engine.Position{4}.Moves(game, func(next engine.Position) { fmt.Println(game, next) })
+	if err != nil {
+		log.Fatal(err)
+	}
 	// Output:
 	// kayles 3
 	// kayles 1+2

@@ -34,7 +34,7 @@ func ProveSheets(ctx context.Context, sheets []Sheet, progress Progress) error {
 		s := sheets[i]
 		var options []Sheet
 		var err error
-		s.Fixed.Moves(Nim(), func(option Position) {
+		s.Fixed.eachMove(Nim(), func(option Position) {
 			if j, ok := indexOf[option.String()]; ok && j < i {
 				options = append(options, sheets[j])
 			} else {

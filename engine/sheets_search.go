@@ -31,7 +31,7 @@ func (known sheetSet) search(a *allowance, fixed Position) (Sheet, bool) {
 	// inputs is the common period of the pass and of the options' sheets. The pass is worth the nim-sum XOR n, and
 	// its shift repeats with any power of two that is above the nim-sum.
 	inputs, complete := Period{1, 1 << bits.Len(uint(s.nimSum))}, true
-	fixed.Moves(Nim(), func(next Position) {
+	fixed.eachMove(Nim(), func(next Position) {
 		option, ok := known[next.String()]
 		// Give up if the common period is longer than the steps allow. This also guards against overflow of the
 		// period.

@@ -18,15 +18,11 @@ import (
 // and stores the value of each class. In a solved game, that gives the value of every board. In any other game, it
 // gives only the values of the boards with no heap above some size, which is called the reach (see [engine.Chart]).
 
-func init() { register(func(a schema.Atlas) answerer { return newAtlas(a) }) }
-
 // atlas is the answerer for an atlas.
 type atlas struct {
 	schema.Atlas
 	byGame map[string][]Standing // a cache for readStandings
 }
-
-func newAtlas(a schema.Atlas) atlas { return atlas{a, make(map[string][]Standing)} }
 
 func (atlas) folder() string      { return "atlas" }
 func (atlas) defaultRule() string { return "" }
@@ -50,10 +46,10 @@ func (a atlas) decides(ctx context.Context, f *schema.File, game, rule, position
 
 // A Standing summarises how much an atlas knows about one game under one rule.
 type Standing struct {
-	Game    string `db:"game"`
-	Rule    string `db:"rule"`
-	Stopped string `db:"stopped"` // the budget that ran out, or empty if the game is solved
-	Reach   int    `db:"reach"`   // the largest heap that the classes cover, or -1 if there are no classes
+	Game    string      `db:"game"`
+	Rule    string      `db:"rule"`
+	Stopped engine.Stop `db:"stopped"` // the budget that ran out, if any
+	Reach   int         `db:"reach"`   // the largest heap that the classes cover, or -1 if there are no classes
 	// The largest single heaps whose values are stored, without and with the pass.
 	LastPlain int `db:"last_plain"`
 	LastValue int `db:"last_value"`
@@ -144,7 +140,7 @@ func (n need) whyUncharted(s Standing) string {
 	for _, board := range n.boards {
 		isKnownHeap := len(board) <= 1 && (s.Period > 0 || board.Counters() <= s.LastValue)
 		switch {
-		case s.Stopped == "", isKnownHeap && !n.Header.NeedsClasses:
+		case s.Stopped == engine.Solved, isKnownHeap && !n.Header.NeedsClasses:
 		case len(board) == 1 && !n.Header.NeedsClasses && s.LastValue > max(s.Reach, 0):
 			return fmt.Sprintf("a heap of %d is beyond this atlas: "+
 				"the single heaps of %s under %s end at %d, and no period is proved",

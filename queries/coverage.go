@@ -23,19 +23,15 @@ type answerer interface {
 	decides(ctx context.Context, f *schema.File, game, rule, position string) bool
 }
 
-var answerers = make(map[schema.Kind]func(schema.Description) answerer)
-
-// register records how to make the answerer for descriptions of type D. The source file of each answerer calls it from
-// init.
-func register[D schema.Description](bind func(D) answerer) {
-	var zero D
-	answerers[zero.Kind()] = func(about schema.Description) answerer {
-		own, _ := about.(D) // If about merely embeds a D, own is the zero D.
-		return bind(own)
+func answererOf(about schema.Description) answerer {
+	switch about := about.(type) {
+	case schema.Atlas:
+		return atlas{about, make(map[string][]Standing)}
+	case schema.Sheets:
+		return &sheets{Sheets: about}
 	}
+	return dataset{about.(schema.Meta)}
 }
-
-func answererOf(about schema.Description) answerer { return answerers[about.Kind()](about) }
 
 // ErrUnanswerable matches, with [errors.Is], every refusal of a question that another file might answer.
 var ErrUnanswerable = hint.ErrLacking

@@ -19,8 +19,6 @@ import (
 	"nimpass/schema"
 )
 
-func init() { register(func(m schema.Meta) answerer { return dataset{m} }) }
-
 // dataset is the answerer for a dataset.
 type dataset struct{ schema.Meta }
 

@@ -18,8 +18,6 @@ import (
 // of that board with one more heap of 0, 1, 2, … counters, and that board is called the fixed board (see
 // [engine.Sheet]).
 
-func init() { register(func(s schema.Sheets) answerer { return &sheets{Sheets: s} }) }
-
 // sheets is the answerer for a file of sheets.
 type sheets struct {
 	schema.Sheets

@@ -101,7 +101,7 @@ func (s AtlasSpec) Command() string {
 	return command
 }
 
-// Summary describes the atlas in one line. The text is stored in the readme table of each atlas.
+// Summary describes the atlas in one line.
 func (s AtlasSpec) Summary() string {
 	parts := slices.Clone(s.Games)
 	if s.Octals > 0 {
@@ -123,16 +123,22 @@ type Atlas struct {
 	Scripts     []Script // the scripts of the games that are not built in
 }
 
-// Format returns [AtlasVersion], or [ScriptedAtlasVersion] for an atlas that carries a script.
+// Format returns the format number, which depends on whether the atlas carries a script.
 func (a Atlas) Format() int {
 	if a.Scripts != nil {
-		return ScriptedAtlasVersion
+		return scriptedAtlasFormat
 	}
-	return AtlasVersion
+	return atlasFormat
 }
 
 // Carried returns the scripts that are stored in the atlas.
 func (a Atlas) Carried() []Script { return a.Scripts }
+
+// AskedRules returns the rules that the file was made for.
+func (a Atlas) AskedRules() []string { return a.Rules }
+
+// StoredDigest returns the field Digest.
+func (a Atlas) StoredDigest() string { return a.Digest }
 
 // Kind returns the names for this kind of file.
 func (Atlas) Kind() Kind { return Kind{"atlas", "an atlas", "atlases", "atlas"} }
@@ -167,10 +173,8 @@ func (a Atlas) Details() iter.Seq2[string, string] {
 	return details(a, a.Entries(), "games octals subtractions rules max_heap max_classes effort charts solved")
 }
 
-func (format Atlas) read(
-	ctx context.Context, c *connection, stored catalogue, entries map[string]string,
-) (_ Description, err error) {
-	a, r := Atlas{}, entryReader{entries: entries}
+func (Atlas) read(ctx context.Context, from source) (_ Description, err error) {
+	a, r := Atlas{}, entryReader{entries: from.entries}
 	a.Games = strings.Fields(r.text("games", `(?:(?:`+words.GamePattern+`) ?)*`))
 	a.Rules = strings.Split(r.text("rules", `[a-z0-9_,]+`), ",")
 	a.Digest, a.ToolVersion = r.provenance()
@@ -178,9 +182,7 @@ func (format Atlas) read(
 	for _, number := range a.numericFlags() {
 		*number.value = int(r.number(number.key))
 	}
-	if format.Scripts != nil {
-		a.Scripts, err = readScripts(ctx, c, stored, a.Games)
-	}
+	a.Scripts, err = from.readScripts(ctx, a.Games)
 	if err := cmp.Or(r.err, err); err != nil {
 		return a, err
 	}

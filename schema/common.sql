@@ -1,10 +1,23 @@
-{{/* The tables that every format has. These are Go templates. */}}
+{{/* The tables that are the same in every file that has them. These are Go templates. */}}
 
 {{define "dataset" -}}
 CREATE TABLE dataset (
   -- What this file holds: its games, rules, bounds, size and digest.
   key   TEXT PRIMARY KEY, -- a bound is here only where it applies
   value TEXT              -- numbers are in decimal
+) WITHOUT ROWID;
+{{- end}}
+
+{{define "rules" -}}
+CREATE TABLE rules (
+  -- The pass rules: those asked for, those that they lead to, and plain.
+  name        TEXT PRIMARY KEY, -- also a column of positions
+  after_move  TEXT,    -- the rule in force after an ordinary move
+  after_pass  TEXT,    -- the rule in force after a pass, NULL without one
+  pass_legal  TEXT,    -- never, always, while_move{{if .HasMayPass}}, may_pass{{end}} or while_nonempty
+  description TEXT,    -- the rule in words
+  has_values  INTEGER, -- 1, or 0 where the rule has only outcomes
+  ordinal     INTEGER  -- the order of the rule columns, from 1
 ) WITHOUT ROWID;
 {{- end}}
 

@@ -41,16 +41,12 @@ type Meta struct {
 	PassesWithoutMove int64
 }
 
-// MoreRulesVersion is the format of a dataset that has the rule "own" or a rule of misère play.
-const MoreRulesVersion = 7
-
 // HasMayPass reports whether the positions table has the column may_pass, which comes with the rule "own".
 func (m Meta) HasMayPass() bool {
 	return slices.ContainsFunc(m.Columns, func(r Rule) bool { return r.PassLegal == string(engine.WhereMayPass) })
 }
 
-// Format returns the lowest format number that can hold the dataset: [Version], [ScriptedVersion], [StatesVersion] or
-// [MoreRulesVersion].
+// Format returns the lowest format number that can hold the dataset.
 func (m Meta) Format() int {
 	isMisere := func(r Rule) bool {
 		known, _ := engine.ParseRule(r.Name) // An unknown rule does not count as misère.
@@ -58,20 +54,26 @@ func (m Meta) Format() int {
 	}
 	switch {
 	case m.HasMayPass() || slices.ContainsFunc(m.Columns, isMisere):
-		return MoreRulesVersion
+		return moreRulesFormat
 	case m.Coordinates != nil:
-		return StatesVersion
+		return statesFormat
 	case m.Scripts != nil:
-		return ScriptedVersion
+		return scriptedDatasetFormat
 	}
-	return Version
+	return datasetFormat
 }
 
 // Carried returns the game's script, or nil for a built-in game.
 func (m Meta) Carried() []Script { return m.Scripts }
 
 // IsSum reports whether a board of the game is the sum of its heaps.
-func (m Meta) IsSum() bool { return len(m.Scripts) == 0 || m.Scripts[0].IsSum() }
+func (m Meta) IsSum() bool { return len(m.Scripts) == 0 || m.Scripts[0].Defines == engine.LeavesForm }
+
+// AskedRules returns the rules that the file was made for.
+func (m Meta) AskedRules() []string { return m.Rules }
+
+// StoredDigest returns the field Digest.
+func (m Meta) StoredDigest() string { return m.Digest }
 
 // Kind returns the names for this kind of file.
 func (Meta) Kind() Kind { return Kind{"dataset", "a dataset", "datasets", "build"} }
@@ -108,7 +110,7 @@ func (m Meta) Entries() map[string]string {
 		"digest":         m.Digest,
 	}
 	for _, s := range m.Scripts {
-		entries["defines"] = s.Defines
+		entries["defines"] = string(s.Defines)
 	}
 	if m.Coordinates != nil {
 		m.addStateEntries(entries)
@@ -138,32 +140,21 @@ func (m Meta) Details() iter.Seq2[string, string] {
 // generate a huge schema.
 const maxRules = 100
 
-func (format Meta) read(
-	ctx context.Context, c *connection, stored catalogue, entries map[string]string,
-) (Description, error) {
-	// The rules table must be checked before it is read. It is the second object of the schema, and is the same in
-	// every dataset, so an empty Meta gives its definition.
-	want, err := Meta{}.Objects()
-	if err != nil {
-		return nil, err
-	}
-	if err := stored.require(want[1]); err != nil {
+func (Meta) read(ctx context.Context, from source) (Description, error) {
+	if err := from.requireCommon("rules"); err != nil {
 		return nil, err
 	}
 	var rules []Rule
-	if err := c.conn.SelectContext(ctx, &rules, `
+	if err := from.conn.SelectContext(ctx, &rules, `
 		SELECT name, after_move, coalesce(after_pass, '') AS after_pass, pass_legal, has_values
 		FROM rules ORDER BY ordinal LIMIT ?`, maxRules); err != nil {
 		return nil, err
 	}
-	var scripts []Script
-	if format.Scripts != nil || format.Format() == MoreRulesVersion && entries["defines"] != "" {
-		scripts, err = readScripts(ctx, c, stored, []string{entries["game"]})
-	}
+	scripts, err := from.readScripts(ctx, []string{from.entries["game"]})
 	if err != nil {
 		return nil, err
 	}
-	return parseMeta(entries, rules, scripts...)
+	return parseMeta(from.entries, rules, scripts...)
 }
 
 var ruleName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
@@ -181,7 +172,7 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 	if m.HasMayPass() {
 		m.PassesWithoutMove = r.number("passes_without_move")
 	}
-	if len(scripts) > 0 && scripts[0].Defines == "options" {
+	if len(scripts) > 0 && scripts[0].Defines == engine.OptionsForm {
 		m.readStateEntries(&r)
 	}
 	if err := r.checkRoundTrip(m); err != nil {

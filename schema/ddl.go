@@ -78,3 +78,12 @@ func (c catalogue) require(want ...Object) error {
 	}
 	return nil
 }
+
+// requireCommon is require for a table of common.sql, which has the same definition in every file.
+func (c catalogue) requireCommon(table string) error {
+	want, err := renderDDL("", nil, Meta{}, table)
+	if err != nil {
+		return err
+	}
+	return c.require(want...)
+}

@@ -13,23 +13,58 @@ import (
 	"strings"
 )
 
-// The numbers in a file's SQLite header that identify a nimpass file and its format.
+// ApplicationID is the number in a file's SQLite header that identifies a nimpass file: the letters "NimP".
+const ApplicationID = 0x4e696d50
+
+// The number of each format, which a file stores as its user_version.
 const (
-	ApplicationID = 0x4e696d50 // "NimP"
-	Version       = 1          // the format of a dataset, stored as user_version
-	AtlasVersion  = 2          // the format of an atlas
+	datasetFormat         = 1
+	atlasFormat           = 2
+	sheetsFormat          = 3
+	scriptedDatasetFormat = 4
+	scriptedAtlasFormat   = 5
+	statesFormat          = 6 // a dataset of states
+	moreRulesFormat       = 7 // any dataset that has the rule "own" or a rule of misère play
 )
 
-// formats holds a placeholder description for each format: formats[n-1] is for format n. The read method of a
-// placeholder reads a file of that format, and looks at the placeholder only to learn whether to expect scripts.
-var formats = []Description{
-	Meta{},                                  // Version
-	Atlas{},                                 // AtlasVersion
-	Sheets{},                                // SheetsVersion
-	Meta{Scripts: []Script{{}}},             // ScriptedVersion
-	Atlas{Scripts: []Script{{}}},            // ScriptedAtlasVersion
-	Meta{Scripts: []Script{{}}},             // StatesVersion
-	Meta{Columns: []Rule{{Name: "misere"}}}, // MoreRulesVersion
+// A format says what a file with a given format number holds.
+type format struct {
+	kind    Description // an empty description of the kind of file
+	scripts presence    // whether the file has the table scripts
+}
+
+// A presence says whether the files of a format have an optional part.
+type presence int
+
+const (
+	never presence = iota
+	always
+	sometimes
+)
+
+// formats lists every format by its number.
+var formats = map[int64]format{
+	datasetFormat:         {Meta{}, never},
+	atlasFormat:           {Atlas{}, never},
+	sheetsFormat:          {Sheets{}, never},
+	scriptedDatasetFormat: {Meta{}, always},
+	scriptedAtlasFormat:   {Atlas{}, always},
+	statesFormat:          {Meta{}, always},
+	moreRulesFormat:       {Meta{}, sometimes},
+}
+
+// hasScripts reports whether a file of this format, with the given entries, has the table scripts.
+func (f format) hasScripts(entries map[string]string) bool {
+	_, namesAForm := entries["defines"]
+	return f.scripts == always || f.scripts == sometimes && namesAForm
+}
+
+// Formats says in words which format number each kind of file has.
+func Formats() string {
+	return fmt.Sprintf("%d for datasets, %d for atlases, %d for sheets; %d and %d for datasets and atlases with "+
+		"scripts; %d for games of states; %d with the rule own or misère play",
+		datasetFormat, atlasFormat, sheetsFormat, scriptedDatasetFormat, scriptedAtlasFormat, statesFormat,
+		moreRulesFormat)
 }
 
 // Kinds returns an empty description of each kind of file.
@@ -49,6 +84,10 @@ type Description interface {
 	Kind() Kind
 	// Format returns the number that is stored as user_version.
 	Format() int
+	// AskedRules returns the rules that the file was made for, in the order in which they were asked for.
+	AskedRules() []string
+	// StoredDigest returns the digest that the file gives for its results. Only verification checks that it is right.
+	StoredDigest() string
 	// Objects returns the schema: tables, then views, then indexes.
 	Objects() ([]Object, error)
 	// Extras returns the optional objects, which a valid file may lack. Some of them are views that answer a shipped
@@ -68,9 +107,17 @@ type Description interface {
 	// Summary describes the file in one line.
 	Summary() string
 
-	// read reads the description from a file that has the format of the receiver. The file is not trusted, so read must
-	// check the definition of a table against stored before it runs any SQL on that table.
-	read(ctx context.Context, c *connection, stored catalogue, entries map[string]string) (Description, error)
+	// read reads the description from a file of the receiver's kind, and uses no field of the receiver.
+	read(ctx context.Context, from source) (Description, error)
+}
+
+// A source is a file whose description is being read. The file is not trusted, so the definition of a table must be
+// checked against the catalogue before any SQL runs on that table.
+type source struct {
+	*connection
+	catalogue
+	entries    map[string]string // the rows of the dataset table
+	hasScripts bool
 }
 
 // details implements Description.Details. It yields the entries for the given space-separated keys, and then the

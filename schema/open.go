@@ -156,7 +156,8 @@ func (f *File) loadDescription(ctx context.Context, h header) (err error) {
 	if !h.isOurs() || h.version() < 1 {
 		return f.explainWrongHeader(h, entries["format_version"])
 	}
-	f.About, err = formats[h.version()-1].read(ctx, c, stored, entries)
+	format := formats[h.version()]
+	f.About, err = format.kind.read(ctx, source{c, stored, entries, format.hasScripts(entries)})
 	if err != nil {
 		return err
 	}
@@ -210,11 +211,7 @@ func (f *File) readCatalogue(ctx context.Context, c *connection) (catalogue, err
 
 // readEntries returns the keys and values of the dataset table, which every kind of file has.
 func readEntries(ctx context.Context, c *connection, stored catalogue) (map[string]string, error) {
-	want, err := renderDDL("", nil, nil, "dataset")
-	if err != nil {
-		return nil, err
-	}
-	if err := stored.require(want...); err != nil {
+	if err := stored.requireCommon("dataset"); err != nil {
 		return nil, err
 	}
 	var pairs []struct{ Key, Value string }

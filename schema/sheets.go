@@ -17,9 +17,6 @@ import (
 // This file describes and reads a file of sheets. The sheet of a board of Nim lists the values of that board with one
 // more heap of 0, 1, 2, … counters, and that board is called the fixed board (see [engine.Sheet]).
 
-// SheetsVersion is the format of a file of sheets.
-const SheetsVersion = 3
-
 // DefaultSheets returns the budget that the command nimpass sheets uses when it is given no flags.
 func DefaultSheets() engine.SheetBudget {
 	return engine.SheetBudget{Bounds: engine.Bounds{Heaps: 2, MaxHeap: 15}, Effort: 1}
@@ -35,11 +32,17 @@ type Sheets struct {
 	ToolVersion string
 }
 
-// Format returns [SheetsVersion].
-func (Sheets) Format() int { return SheetsVersion }
+// Format returns the format number of sheets.
+func (Sheets) Format() int { return sheetsFormat }
 
 // Carried returns nil, because sheets are always of Nim, which is built in and has no script.
 func (Sheets) Carried() []Script { return nil }
+
+// AskedRules returns the rules that the file was made for.
+func (Sheets) AskedRules() []string { return []string{"restrictive"} }
+
+// StoredDigest returns the field Digest.
+func (s Sheets) StoredDigest() string { return s.Digest }
 
 // Kind returns the names for this kind of file.
 func (Sheets) Kind() Kind { return Kind{"sheets", "a file of sheets", "sheets", "sheets"} }
@@ -62,7 +65,7 @@ func (s Sheets) fixedBoardSpec() *Spec {
 // Bounds describes which boards the file was asked to hold a sheet for, as in "at most 2 heaps of at most 15".
 func (s Sheets) Bounds() string { return s.fixedBoardSpec().Bounds() }
 
-// Summary describes the file in one line. The text is stored in the readme table of each file of sheets.
+// Summary describes the file in one line.
 func (s Sheets) Summary() string {
 	return "the sheets of nim under restrictive, for fixed boards with " + s.Bounds()
 }
@@ -89,7 +92,7 @@ func (Sheets) CheckRule(rule string) error {
 // Entries returns the rows of the dataset table.
 func (s Sheets) Entries() map[string]string {
 	entries := map[string]string{
-		"format_version": strconv.Itoa(SheetsVersion),
+		"format_version": strconv.Itoa(sheetsFormat),
 		"tool_version":   s.ToolVersion,
 		"game":           "nim",
 		"rules":          "restrictive",
@@ -112,8 +115,8 @@ func (s Sheets) Details() iter.Seq2[string, string] {
 	return details(s, entries, "game rules bounds heaps max_heap max_counters effort sheets left_out values")
 }
 
-func (Sheets) read(_ context.Context, _ *connection, _ catalogue, entries map[string]string) (Description, error) {
-	s, r := Sheets{}, entryReader{entries: entries}
+func (Sheets) read(_ context.Context, from source) (Description, error) {
+	s, r := Sheets{}, entryReader{entries: from.entries}
 	var fixed Spec
 	r.readBounds(&fixed)
 	s.Budget = engine.SheetBudget{Bounds: fixed.Limits(), Effort: int(r.number("effort"))}

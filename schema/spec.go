@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nimpass/engine"
-	"nimpass/internal/reach"
 	"nimpass/internal/states"
 	"nimpass/internal/words"
 )
@@ -80,29 +79,7 @@ func (s Spec) Holding(heaps []int) Spec { return s.Within(s.Limits().Holding(hea
 
 // Summary describes the dataset in one line.
 func (s Spec) Summary() string {
-	return fmt.Sprintf("%s, %s; rules %s", s.Game, s.Contents(), strings.Join(s.Rules, ", "))
-}
-
-// Contents says in a phrase which positions the dataset holds, such as "at most 3 heaps of at most 7, only the losses".
-// The wording may improve from one release to the next, unlike the wording of [Spec.Bounds], which files store.
-func (s Spec) Contents() string {
-	whole := s
-	whole.Partial = false
-	text := whole.Bounds()
-	if s.Coordinates != nil && s.Starts == nil {
-		box := s.Box
-		if box == nil {
-			box = slices.Repeat([]int{s.MaxHeap}, len(s.Coordinates))
-		}
-		text = "the states up to " + reach.FormatState(box) + " and all that play reaches from them"
-	}
-	switch {
-	case !s.Partial:
-		return text
-	case s.MaxValue == 0:
-		return text + ", only the losses"
-	}
-	return fmt.Sprint(text, ", only the positions worth at most ", s.MaxValue)
+	return fmt.Sprintf("%s, %s; rules %s", s.Game, s.Bounds(), strings.Join(s.Rules, ", "))
 }
 
 // Command returns the command line that builds the dataset.
@@ -120,8 +97,7 @@ func (s Spec) Command() string {
 	return command
 }
 
-// Bounds describes the bounds in words, such as "at most 3 heaps of at most 7". The text is stored in the readme table
-// of each dataset and in the metadata of a Parquet file, so rewording it changes those files.
+// Bounds says in a phrase which positions the dataset holds, such as "at most 3 heaps of at most 7, only the losses".
 func (s Spec) Bounds() string {
 	var parts []string
 	heaps := "heaps"
@@ -138,8 +114,10 @@ func (s Spec) Bounds() string {
 	if s.MaxCounters > 0 {
 		parts = append(parts, atMost(s.MaxCounters, "counter"))
 	}
-	if s.Partial {
-		parts = append(parts, fmt.Sprintf("worth at most %d", s.MaxValue))
+	if s.Partial && s.MaxValue == 0 {
+		parts = append(parts, "only the losses")
+	} else if s.Partial {
+		parts = append(parts, fmt.Sprint("only the positions with a value of at most ", s.MaxValue))
 	}
 	return strings.Join(parts, ", ")
 }

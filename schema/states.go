@@ -12,9 +12,6 @@ import (
 	"nimpass/internal/words"
 )
 
-// StatesVersion is the format of a dataset of states.
-const StatesVersion = 6
-
 // withCommas formats a state as the flags --box and --start take it, and as the dataset table stores it: 4,3,13.
 func withCommas(state []int) string {
 	return strings.NewReplacer("(", "", " ", "", ")", "").Replace(reach.FormatState(state))
@@ -23,14 +20,16 @@ func withCommas(state []int) string {
 // describeSeeds describes the seeds of a dataset, which are the states that play starts from, for [Spec.Bounds].
 func (s Spec) describeSeeds() string {
 	switch {
-	case s.Box != nil:
-		return "the states reached from those up to " + reach.FormatState(s.Box)
 	case len(s.Starts) == 1:
-		return "the states reached from " + reach.FormatState(s.Starts[0])
+		return "the states that play reaches from " + reach.FormatState(s.Starts[0])
 	case s.Starts != nil:
-		return "the states reached from " + words.Count(len(s.Starts), "start")
+		return "the states that play reaches from " + words.Count(len(s.Starts), "start")
 	}
-	return fmt.Sprint("the states reached from those up to ", s.MaxHeap)
+	box := s.Box
+	if box == nil {
+		box = slices.Repeat([]int{s.MaxHeap}, len(s.Coordinates))
+	}
+	return "the states up to " + reach.FormatState(box) + " and all that play reaches from them"
 }
 
 // addStateEntries adds the entries that only a dataset of states has: its coordinates, its kind of ids and its seeds.

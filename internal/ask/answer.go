@@ -11,6 +11,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
 	"nimpass/internal/script"
@@ -200,7 +201,7 @@ func (f *File) emptyAnswerNote(
 		return hint.Notef("No winning move: the player to move loses.")
 	case prepared != nil && len(prepared.Standings) > 0:
 		limit := ""
-		if standing := prepared.Standings[0]; standing.Stopped != "" {
+		if standing := prepared.Standings[0]; standing.Stopped != engine.Solved {
 			limit = fmt.Sprint(" with heaps of at most ", standing.Reach)
 		}
 		return hint.Note{Text: strings.Replace(headerText, withinReach, limit, 1)}

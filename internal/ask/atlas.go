@@ -138,7 +138,7 @@ func (a atlas) remakeHint(context.Context) hint.Hint {
 // propose suggests the default atlas of the game. It raises --max-heap if the request is for a longer sequence.
 func (a atlas) propose(ctx context.Context, r request) (proposal, error) {
 	q, spec := r.question, schema.DefaultAtlas(r.game.String())
-	if q == nil && r.picture.Name == "sequence" && !r.picture.IsOfSheet(r.plotRequest) && a.about.Digest != "" {
+	if q == nil && r.picture.Name == "sequence" && !r.picture.IsOfSheet(r.plotRequest) && r.ofOwnKind {
 		q, _ = Ask("sequence", Values{"rule": r.plotRequest.Rule}) // The picture needs the same rows.
 	}
 	if q == nil || !q.suits(a.about) && !q.listsTurns() {
@@ -176,9 +176,8 @@ func (a atlas) propose(ctx context.Context, r request) (proposal, error) {
 			"nimpass atlas with a larger --max-heap, --max-classes or --effort might get far enough"), nil
 	}
 	// Unless the game declares a limit on the counters that one move takes, no period can be proved and no atlas solves
-	// it. Nim has no such limit. An atlas of such a game is a last resort, unless the user is already asking an atlas
-	// (only a real file has a digest).
-	uninformative := !engine.LawsOf(r.game).Bounded && a.about.Digest == ""
+	// it. Nim has no such limit. An atlas of such a game is a last resort, unless the user is already asking an atlas.
+	uninformative := !engine.LawsOf(r.game).Bounded && !r.ofOwnKind
 	return proposal{a.file.newFileHint(atlasCommand(spec), r.again, ""), uninformative}, nil
 }
 

@@ -33,9 +33,9 @@ func (a atlas) notes(ctx context.Context, q *Question, p *queries.Prepared, _ ro
 				a.scriptNotes(s.Game, cmp.Or(asked, s.Rule)), a.effortNotes(ctx, s.Game, s.Rule))
 		}
 		text := fmt.Sprintf("%s under %s is not solved within the %s of this atlas: ",
-			s.Game, s.Rule, a.file.label(s.Stopped))
+			s.Game, s.Rule, a.file.label(string(s.Stopped)))
 		switch {
-		case s.Stopped == "":
+		case s.Stopped == engine.Solved:
 			text = fmt.Sprintf("%s under %s is solved, so this holds for all boards.", s.Game, s.Rule)
 		case s.Reach < 0:
 			text = fmt.Sprintf("This value is exact, but this atlas has only the single heaps of %s under %s.",

@@ -3,7 +3,6 @@ package ask
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
@@ -47,8 +46,7 @@ type Backend interface {
 	// must be sure to succeed. If there are no such commands, the proposal is empty, or has only a remark that says
 	// why. An error means that no file of any kind can answer the request.
 	//
-	// propose is called for every kind of file. The backend's description is the zero value, unless the backend is of
-	// the same kind as the open file that refused the request.
+	// propose is called for every kind of file. The backend's description is the zero value, unless r.ofOwnKind is set.
 	propose(ctx context.Context, r request) (proposal, error)
 }
 
@@ -80,9 +78,7 @@ func (f *File) about(ctx context.Context) schema.Description {
 }
 
 // askedRules returns the rules that the file was made for.
-func (f *File) askedRules(ctx context.Context) []string {
-	return strings.Split(f.about(ctx).Entries()["rules"], ",")
-}
+func (f *File) askedRules(ctx context.Context) []string { return f.about(ctx).AskedRules() }
 
 // DefaultRule returns the rule that is used when a question names no rule.
 func (f *File) DefaultRule(ctx context.Context) string { return defaultAmong(f.askedRules(ctx)) }
@@ -99,10 +95,10 @@ func (f *File) FeaturedRule(ctx context.Context) string {
 }
 
 // IsHelperRule reports whether a rule is only a stage of play under another rule. For example, no_repeat_passed is the
-// stage of no_repeat just after a pass. A rule that the file was explicitly built for never counts as inner.
+// stage of no_repeat just after a pass. A rule that the file was explicitly built for never counts as such a stage.
 func (f *File) IsHelperRule(ctx context.Context, name string) bool {
 	rule, _ := engine.ParseRule(name)
-	return strings.HasPrefix(rule.Description, "Helper of ") && !slices.Contains(f.askedRules(ctx), name)
+	return rule.IsStage && !slices.Contains(f.askedRules(ctx), name)
 }
 
 // defaultAmong returns the default rule of a file that was built for the given rules.

@@ -95,7 +95,7 @@ func (d dataset) Caveats() []hint.Note {
 	}
 	const text = "Note: this file is partial: under %s, it has %s. " +
 		"SQL finds no rows in moves, options and value_groups."
-	return []hint.Note{hint.Notef(text, d.about.Rules[0], d.about.Contents())}
+	return []hint.Note{hint.Notef(text, d.about.Rules[0], d.about.Bounds())}
 }
 
 func (d dataset) Examples(rule string) []Example {
@@ -141,7 +141,7 @@ func (d dataset) completeView(ctx context.Context, v *View) (err error) {
 // an error, hasMove reports true, so that play is never wrongly said to have ended.
 func hasMove(game engine.Game, v *View) (found bool) {
 	if v.State == nil {
-		return v.Heaps.TryMoves(game, func(engine.Position) { found = true }) != nil || found
+		return v.Heaps.Moves(game, func(engine.Position) { found = true }) != nil || found
 	}
 	definition, _ := engine.DefinitionOf(game)
 	options, err := definition.Options([][]int{v.State})

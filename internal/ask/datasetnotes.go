@@ -20,7 +20,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 			notes = append(notes, hint.Notef("This file is partial, so it answers only for %s.", m.Rules[0]))
 		}
 		if q.Header.DependsOnBounds {
-			notes = append(notes, hint.Notef("Searched %s, %s, and no further.", m.Game, m.Contents()))
+			notes = append(notes, hint.Notef("Searched %s, %s, and no further.", m.Game, m.Bounds()))
 		}
 		return notes
 	}
@@ -32,7 +32,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 		notes = append(notes, d.companiesTried(q, rule, shown.rows))
 	case q.Header.DependsOnBounds:
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.",
-			m.Game, rule.Name, m.Contents()))
+			m.Game, rule.Name, m.Bounds()))
 		if q.Header.Gives == queries.GivesBoards && !shown.cut && m.Coordinates == nil {
 			notes = append(notes, newBackward(q, game, rule).notesBeyondBounds(ctx, m.Limits(), shown.rows, q.Flags)...)
 		}

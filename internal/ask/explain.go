@@ -16,18 +16,18 @@ import (
 )
 
 // A wrongFormError is the engine's error for a move that the script's form does not allow. The form is the function
-// that the script defines: leaves, moves or options. FormThatFits names a form that would allow the move, or is empty.
+// that the script defines: leaves, moves or options. FormThatFits names a form that would allow the move, if any would.
 type wrongFormError interface {
 	error
-	FormThatFits() string
+	FormThatFits() (engine.Form, bool)
 }
 
 // adviceOnForm has the advice for each form that a wrongFormError can name.
-var adviceOnForm = map[string]string{
-	"moves": "def moves(board) in place of leaves(heap), if that move is intended. " +
+var adviceOnForm = map[engine.Form]string{
+	engine.MovesForm: "def moves(board) in place of leaves(heap), if that move is intended. " +
 		"The function moves lists the whole boards that a move can leave, " +
 		"and may split a heap into any number of heaps. nimpass games moore prints an example",
-	"options": "def options(x, y, …) with a coordinate for each heap, if that move is intended. " +
+	engine.OptionsForm: "def options(x, y, …) with a coordinate for each heap, if that move is intended. " +
 		"Its moves may merge, shift or add counters, as long as play ends. nimpass games queen prints an example",
 }
 
@@ -40,7 +40,7 @@ func (f *File) Explain(err error) hint.Note {
 	}
 	if e, ok := errors.AsType[*engine.UnknownError](err); ok {
 		known := strings.Join(e.Known, ", ") + ", or script:NAME for a script that is stored in a file"
-		if e.Kind == "rule" {
+		if e.IsRule {
 			known = "plain, permissive, restrictive, nonempty, no_repeat, per_player, own, " +
 				"misere or misere_restrictive; " +
 				"for N passes, from 2 to 8, permissive_N, restrictive_N, nonempty_N or no_repeat_N"
@@ -50,8 +50,10 @@ func (f *File) Explain(err error) hint.Note {
 	if _, ok := errors.AsType[*engine.DefinitionError](err); ok {
 		note.Hints = []hint.Hint{script.FixAdvice}
 	}
-	if e, ok := errors.AsType[wrongFormError](err); ok && e.FormThatFits() != "" {
-		note.Hints = []hint.Hint{{Advice: adviceOnForm[e.FormThatFits()]}}
+	if e, ok := errors.AsType[wrongFormError](err); ok {
+		if form, fits := e.FormThatFits(); fits {
+			note.Hints = []hint.Hint{{Advice: adviceOnForm[form]}}
+		}
 	}
 	if e, ok := errors.AsType[*states.IllegalError](err); ok {
 		note.Hints = []hint.Hint{f.legalHint(e.Game)}

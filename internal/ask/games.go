@@ -121,7 +121,7 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 	s, isCarried := f.carriedScript(ctx, cmp.Or(stored, name))
 	about, _ := f.about(ctx).(schema.Meta)
 	d := engine.Definition{Name: cmp.Or(stored, name), Description: s.Description, Heaps: s.Heaps}
-	if s.Defines == "options" {
+	if s.Defines == engine.OptionsForm {
 		d.Coordinates = about.Coordinates
 	}
 	// Read the form of the script from its source, so that a suggested build has bounds that suit the game.
@@ -132,7 +132,7 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 	game, err = script.Outline(d, s.Defines, about.HasMayPass() || script.Defines(s.Source, "may_pass"))
 	if err != nil {
 		// Any game will do here, because the question that follows is refused.
-		game, _ = script.Outline(engine.Definition{Name: "unknown"}, "leaves", false)
+		game, _ = script.Outline(engine.Definition{Name: "unknown"}, engine.LeavesForm, false)
 	}
 	return game, false
 }
@@ -212,13 +212,13 @@ type Loader struct {
 
 // print passes a line to l.Print, but prints each note only once. Otherwise every game of a family would repeat the
 // same note.
-func (l *Loader) print(line string) {
-	if strings.HasPrefix(line, "Note: ") {
+func (l *Loader) print(line script.Line) {
+	if line.IsNote {
 		if _, printed := l.notes.LoadOrStore(line, true); printed {
 			return
 		}
 	}
-	l.Print(line)
+	l.Print(line.String())
 }
 
 // Load returns the game whose name or path was typed. A script that it loads runs under ctx.
@@ -261,5 +261,5 @@ func (l *Loader) load(ctx context.Context, typed string) (engine.Game, error) {
 		return nil, hint.With(fmt.Errorf("%s comes with %s, and %w", name, l.From.Path, script.ErrNotRun),
 			l.From.readScriptFirst(l.Again.With("--run-script")))
 	}
-	return script.Load(ctx, name, name, scripts[0].Source, l.Print)
+	return script.Load(ctx, name, name, scripts[0].Source, l.print)
 }

@@ -34,6 +34,8 @@ type request struct {
 	game     engine.Game
 	playable bool     // false if game is only an outline, with no moves (see File.Game)
 	rules    []string // the rules that the file was made for
+	// ofOwnKind is set while the backend that is asked for a proposal is that of the open file which refused.
+	ofOwnKind bool
 }
 
 func (q *Question) refusedRequest(err error) request {
@@ -144,16 +146,16 @@ func (p proposal) rank(own bool) (score int) {
 func (f *File) bestProposal(ctx context.Context, r request) (best proposal, err error) {
 	highest := 0
 	for _, about := range schema.Kinds() {
-		own := f.open != nil && f.about(ctx).Kind() == about.Kind()
-		if own {
+		r.ofOwnKind = f.open != nil && f.about(ctx).Kind() == about.Kind()
+		if r.ofOwnKind {
 			about = f.open.About
 		}
 		p, err := f.As(about).propose(ctx, r)
 		if err != nil {
 			return proposal{}, err
 		}
-		if p.rank(own) > highest {
-			best, highest = p, p.rank(own)
+		if p.rank(r.ofOwnKind) > highest {
+			best, highest = p, p.rank(r.ofOwnKind)
 		}
 	}
 	return best, nil

@@ -5,22 +5,14 @@ import (
 	"errors"
 
 	"nimpass/build"
-	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
 	"nimpass/schema"
 )
 
-// Verify checks the file, and returns the report. If the file has faults, the error lists them. The user's scripts that
-// are stored in the file are run only if print is not nil, and print then receives the lines that they print.
-func (f *File) Verify(
-	ctx context.Context, progress engine.Progress, print func(string),
-) (report build.Report, err error) {
-	if print == nil {
-		report, err = build.Verify(ctx, f.Path, progress)
-	} else {
-		report, err = build.VerifyRunningScripts(ctx, f.Path, progress, print)
-	}
+// Verify checks the file, and returns the report. If the file has faults, the error lists them.
+func (f *File) Verify(ctx context.Context, options build.VerifyOptions) (build.Report, error) {
+	report, err := build.Verify(ctx, f.Path, &options)
 	if errors.Is(err, schema.ErrScriptNotRun) {
 		again := WithFileFlag(f.Path, hint.Command{"nimpass", "verify", "--run-script"})
 		return report, hint.With(err, f.readScriptFirst(again))

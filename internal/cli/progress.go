@@ -2,14 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
 	"nimpass/build"
+	"nimpass/engine"
 	"nimpass/internal/ask"
-	"nimpass/internal/reach"
 	"nimpass/internal/words"
 )
 
@@ -60,9 +59,7 @@ func (p *progress) update(phase string, done, total int64) {
 		p.notef("%s", p.opening)
 		p.opening = ""
 	}
-	// While a game is being explored, total is only the number of positions found so far. A percentage of that total
-	// would always look nearly done, so a count is shown instead.
-	endIsKnown := !strings.HasPrefix(phase, reach.Exploring)
+	endIsKnown := total != engine.UnknownTotal
 	if phase != p.phase && p.terminal {
 		// Create the bar now, even though it is drawn later, because a bar measures elapsed time from its creation.
 		p.clear()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"nimpass/build"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
 )
@@ -29,11 +30,8 @@ func (c *verifyCommand) declare(flags *pflag.FlagSet) {
 
 func (c *verifyCommand) run(ctx context.Context, s *session, _ commandLine) error {
 	bar := s.newProgress(c.quiet)
-	var print func(string)
-	if c.runScript {
-		print = s.printScriptOutput
-	}
-	report, err := s.file.Verify(ctx, bar.update, print)
+	options := build.VerifyOptions{Progress: bar.update, RunScripts: c.runScript, Print: s.printScriptOutput}
+	report, err := s.file.Verify(ctx, options)
 	bar.clear()
 	if err != nil || c.quiet {
 		return err
@@ -44,5 +42,5 @@ func (c *verifyCommand) run(ctx context.Context, s *session, _ commandLine) erro
 	checked := s.file.As(report.About).Verified(ctx)
 	return s.print(fmt.Sprintf("%s is right: %s.\n%s\nDigest: %s\n",
 		output.EscapeControls(s.file.Path), hint.Clip(report.About.Summary()), checked,
-		report.About.Entries()["digest"]))
+		report.About.StoredDigest()))
 }

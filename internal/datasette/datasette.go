@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"nimpass/queries"
@@ -48,7 +49,7 @@ func Metadata(path string, file schema.Description) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	about := fmt.Sprintf("%s. Digest: %s.", file.Summary(), file.Entries()["digest"])
+	about := fmt.Sprintf("%s. Digest: %s.", file.Summary(), file.StoredDigest())
 	db := database{about, map[string]tableNotes{}, map[string]form{}}
 	for _, object := range append(objects, extras...) {
 		if object.Type != "index" {
@@ -74,9 +75,8 @@ func formOf(q queries.Query, file schema.Description) form {
 	for _, p := range q.Params {
 		help := p.Help
 		switch {
-		case p.Kind == queries.Rule && !p.Required &&
-			!strings.Contains(","+file.Entries()["rules"]+",", ",restrictive,"):
-			help += ", such as " + file.Entries()["rules"]
+		case p.Kind == queries.Rule && !p.Required && !slices.Contains(file.AskedRules(), "restrictive"):
+			help += ", such as " + strings.Join(file.AskedRules(), ",")
 		case !p.Required:
 			help += " (optional)"
 		}

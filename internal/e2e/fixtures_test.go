@@ -40,7 +40,7 @@ func TestReleasedFilesVerifyAndKeepTheirDigestWhenRemade(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := fixturePath(t, name)
-			dir, digest := remade(t, path), kit.OpenFile(t, path).About.Entries()["digest"]
+			dir, digest := remade(t, path), kit.OpenFile(t, path).About.StoredDigest()
 			contains(t, inProcess(t, dir, "info").stdout, digest)
 			contains(t, sh(t, dir, "nimpass verify --run-script -d '"+path+"'"), "is right", digest)
 		})

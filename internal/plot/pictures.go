@@ -168,7 +168,7 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 	if err != nil {
 		return nil, err
 	}
-	f.subtitle = m.Game + "; " + m.Contents()
+	f.subtitle = m.Game + "; " + m.Bounds()
 	return f.adjusted(request)
 }
 

@@ -26,8 +26,7 @@ const (
 	growthLimit = 100_000
 )
 
-// Exploring names the phase in which a walk finds positions, for reports of progress. The total of this phase is only
-// the number of points found so far, so it keeps growing.
+// Exploring names the phase in which a walk finds positions, for reports of progress.
 const Exploring = "exploring"
 
 // A Job gives the seeds and the limits of a walk.
@@ -37,9 +36,8 @@ type Job struct {
 	Strict      bool
 	MostPoints  int // the limit on the number of points, which must not exceed PointLimit
 	MostOptions int // the limit on the total number of options that the game gives, or 0 for no limit
-	// Progress, unless it is nil, is called with the number of points that the game has answered for, and the number of
-	// points found so far.
-	Progress func(done, found int)
+	// Progress, unless it is nil, is called with the number of points found so far.
+	Progress func(found int)
 }
 
 // A walker holds the state of a walk. It asks about the points in the order in which they were found.
@@ -172,7 +170,7 @@ func takeBatch[O ~Option](w *walker, replies <-chan reply[O]) error {
 
 func (w *walker) reportProgress() {
 	if w.Progress != nil {
-		w.Progress(len(w.legal), w.Points())
+		w.Progress(w.Points())
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"nimpass/engine"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -27,7 +29,7 @@ func Defines(source, name string) bool {
 // FormOf returns the name of the function that gives a script's moves: leaves, moves or options. For options it also
 // returns the names of the coordinates. FormOf does not run the script, so the form is empty if the script does not
 // parse, or has no def of such a function at its top level.
-func FormOf(source string) (form string, coordinates []string) {
+func FormOf(source string) (form engine.Form, coordinates []string) {
 	file, err := dialect.Parse("", source, 0)
 	if err != nil {
 		return "", nil
@@ -37,9 +39,9 @@ func FormOf(source string) (form string, coordinates []string) {
 		case def == nil:
 		case def.Name.Name == "leaves" || def.Name.Name == "moves":
 			// In a script that defines leaves or moves, a function named options is only a helper.
-			return def.Name.Name, nil
+			return engine.Form(def.Name.Name), nil
 		case def.Name.Name == "options":
-			form, coordinates = "options", nil
+			form, coordinates = engine.OptionsForm, nil
 			for _, parameter := range def.Params {
 				if name, isPlain := parameter.(*syntax.Ident); isPlain {
 					coordinates = append(coordinates, name.Name)

@@ -21,14 +21,28 @@ type Game struct {
 	ctx  context.Context
 }
 
+// A Line is a line that a script has printed, or a note by nimpass about the script.
+type Line struct {
+	Text   string
+	IsNote bool
+}
+
+// String returns the line as it is shown to the user.
+func (l Line) String() string {
+	if l.IsNote {
+		return "Note: " + l.Text
+	}
+	return l.Text
+}
+
 // Load makes a [Game] from the text of a script. The game's calls are interrupted when ctx ends. The path identifies
 // the script in errors. Unless print is nil, it is called with each line that the script prints, and with each note
 // about a likely mistake in the script.
-func Load(ctx context.Context, name, path, source string, print func(line string)) (engine.Game, error) {
+func Load(ctx context.Context, name, path, source string, print func(Line)) (engine.Game, error) {
 	return load(ctx, name, program{Path: path, Source: source}, print)
 }
 
-func load(ctx context.Context, name string, script program, print func(line string)) (engine.Game, error) {
+func load(ctx context.Context, name string, script program, print func(Line)) (engine.Game, error) {
 	if len(script.Source) > SizeLimit {
 		return nil, tooLong(script.Path)
 	}
@@ -100,7 +114,7 @@ func Close(games ...engine.Game) {
 
 // Note prints a note about the script, through the function that prints the script's own output. A note with the same
 // text is printed only once.
-func (g *Game) Note(text string) { g.pool.printOnce(text, "Note: "+text) }
+func (g *Game) Note(text string) { g.pool.printOnce(text, Line{text, true}) }
 
 // definition gives the engine a function for each function that the script defines.
 func (g *Game) definition() engine.Definition {

@@ -14,7 +14,7 @@ import (
 // solve solves a board of a script's game. It returns the lines and notes that were printed, the board's plain value,
 // and any error.
 func solve(t *testing.T, source string, board ...int) (printed []string, value int, err error) {
-	game, err := script.Load(t.Context(), "script:x", "x.star", source, func(line string) { printed = append(printed, line) })
+	game, err := script.Load(t.Context(), "script:x", "x.star", source, func(line script.Line) { printed = append(printed, line.String()) })
 	if err != nil {
 		return printed, 0, err
 	}

@@ -133,16 +133,15 @@ func Known(ctx context.Context, typed string) (engine.Game, error) {
 }
 
 // Outline returns a stand-in for a script's game, which has the same name and the same kind of positions, but no moves.
-// It lets a caller describe the game and count its positions when the script may not be run. The argument defines names
-// the function that gives the script's moves.
-func Outline(d engine.Definition, defines string, hasMayPass bool) (engine.Game, error) {
+// It lets a caller describe the game and count its positions when the script may not be run.
+func Outline(d engine.Definition, form engine.Form, hasMayPass bool) (engine.Game, error) {
 	if hasMayPass {
 		d.MayPass = func(positions [][]int) ([]bool, error) { return make([]bool, len(positions)), nil }
 	}
-	switch defines {
-	case "moves":
+	switch form {
+	case engine.MovesForm:
 		d.Moves = func(engine.Position) ([]engine.Position, error) { return nil, nil }
-	case "options":
+	case engine.OptionsForm:
 		d.Options = func(states [][]int) ([][]engine.Option, error) { return make([][]engine.Option, len(states)), nil }
 	default:
 		d.Leaves = func(int) ([]engine.Position, error) { return nil, nil }
@@ -159,7 +158,7 @@ func tooLong(path string) error {
 
 // Read loads a game from a script's file. The typed text is the path, which may be followed by values for the script's
 // constants, as in mine.star:P=4. The function print is used as in [Load].
-func Read(ctx context.Context, typed string, print func(line string)) (engine.Game, error) {
+func Read(ctx context.Context, typed string, print func(Line)) (engine.Game, error) {
 	m, source, err := readMember(typed)
 	if err != nil {
 		return nil, err

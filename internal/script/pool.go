@@ -29,11 +29,11 @@ type pool struct {
 	inUse sync.RWMutex
 
 	mu            sync.Mutex // guards print and printedTopics
-	print         func(line string)
+	print         func(Line)
 	printedTopics map[string]bool // the topics of the notes that have been printed
 }
 
-func newPool(script program, print func(line string)) *pool {
+func newPool(script program, print func(Line)) *pool {
 	p := &pool{
 		program: script, print: print, printedTopics: make(map[string]bool),
 		busy: make(chan struct{}, runtime.GOMAXPROCS(0)),
@@ -190,7 +190,7 @@ func exchange[J job](p *pool, by caller, worker *connection, sent J, showPrinted
 	}
 	if !callerGoesOn || !scriptGoesOn {
 		if reply.Failure != nil && reply.Failure.Interrupted && by.ctx.Err() != nil {
-			p.printOnce("stopped", reply.Failure.Text)
+			p.printOnce("stopped", Line{Text: reply.Failure.Text})
 		}
 		err = p.interruption(by)
 	}
@@ -210,11 +210,11 @@ func (p *pool) await(by caller, worker *connection, showPrinted bool) (message, 
 			return message{}, nil
 		}
 		worker.ready = worker.ready || m.Ready
-		if showPrinted && m.Printed != nil {
-			p.printOnce("", m.Printed...)
+		for i := 0; showPrinted && i < len(m.Printed); i++ {
+			p.printOnce("", Line{Text: m.Printed[i]})
 		}
 		if m.Note != nil {
-			p.printOnce(m.Note.Topic, "Note: "+m.Note.Text)
+			p.printOnce(m.Note.Topic, Line{m.Note.Text, true})
 		}
 		if answers == nil {
 			answers = m.Answers
@@ -232,13 +232,13 @@ func (p *pool) await(by caller, worker *connection, showPrinted bool) (message, 
 	}
 }
 
-// printOnce prints the lines, unless something on the same topic has been printed before. Lines with an empty topic are
+// printOnce prints the line, unless something on the same topic has been printed before. A line with an empty topic is
 // always printed.
-func (p *pool) printOnce(topic string, lines ...string) {
+func (p *pool) printOnce(topic string, line Line) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for i := 0; i < len(lines) && p.print != nil && !p.printedTopics[topic]; i++ {
-		p.print(lines[i])
+	if p.print != nil && !p.printedTopics[topic] {
+		p.print(line)
 	}
 	p.printedTopics[topic] = topic != ""
 }

@@ -98,7 +98,7 @@ func TestSolveAgreesWithBruteForce(t *testing.T) {
 
 func TestLeavesIsAskedOnceAboutEachHeap(t *testing.T) {
 	asked := make(map[string]int)
-	game, err := script.Load(t.Context(), "script:x", "x.star", "def leaves(n):\n    print(n)\n    return [n - 1]\n", func(line string) { asked[line]++ })
+	game, err := script.Load(t.Context(), "script:x", "x.star", "def leaves(n):\n    print(n)\n    return [n - 1]\n", func(line script.Line) { asked[line.Text]++ })
 	kit.Must(t, err)
 	kit.Build(t, engine.Problem{Game: game, Rules: []string{"restrictive"}, Bounds: engine.Bounds{Heaps: 3, MaxHeap: 4}})
 	kit.Equal(t, "calls", []string{fmt.Sprint(asked)}, []string{"map[1:1 2:1 3:1 4:1]"})
@@ -106,7 +106,7 @@ func TestLeavesIsAskedOnceAboutEachHeap(t *testing.T) {
 
 func TestAnEndlessLoopStops(t *testing.T) {
 	const endless = "def leaves(n):\n    print(n)\n    while True:\n        pass\n"
-	solve := func(ctx context.Context, source string, print func(string)) error {
+	solve := func(ctx context.Context, source string, print func(script.Line)) error {
 		game, err := script.Load(ctx, "script:x", "x.star", source, print)
 		if err == nil {
 			_, err = engine.Board{{Game: game, Heaps: engine.Position{3}}}.Analyse(t.Context(), nil, math.Inf(1), nil)
@@ -115,7 +115,7 @@ func TestAnEndlessLoopStops(t *testing.T) {
 	}
 	for _, source := range []string{endless, "print(1)\nwhile True: pass\n"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		if err := solve(ctx, source, func(string) { cancel() }); !errors.Is(err, context.Canceled) {
+		if err := solve(ctx, source, func(script.Line) { cancel() }); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 		cancel()

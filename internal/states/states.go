@@ -82,14 +82,14 @@ func Solve(ctx context.Context, p engine.Problem, mostPoints int, progress engin
 	if err := Check(p); err != nil {
 		return nil, err
 	}
-	report := func(phase string) func(done, total int) {
-		if progress == nil {
-			return nil
+	report := func(phase string, done, total int) {
+		if progress != nil {
+			progress(phase, int64(done), int64(total))
 		}
-		return func(done, total int) { progress(phase, int64(done), int64(total)) }
 	}
 	job := reach.Job{
-		Seeds: slices.Values(p.Starts), Strict: true, MostPoints: mostPoints, Progress: report(reach.Exploring),
+		Seeds: slices.Values(p.Starts), Strict: true, MostPoints: mostPoints,
+		Progress: func(found int) { report(reach.Exploring, found, engine.UnknownTotal) },
 	}
 	if box := Box(p); box != nil {
 		job.Seeds, job.Strict = statesInBox(box), false
@@ -107,7 +107,7 @@ func Solve(ctx context.Context, p engine.Problem, mostPoints int, progress engin
 			AllowsPass: r.PassLegal.Allows, AsksGame: r.PassLegal == engine.WhereMayPass})
 	}
 	definition, _ := engine.DefinitionOf(p.Game)
-	s.Values, err = graph.Solve(ctx, rules, definition.MayPass, report("solving"))
+	s.Values, err = graph.Solve(ctx, rules, definition.MayPass, func(done, total int) { report("solving", done, total) })
 	if err != nil {
 		return nil, explainError(ctx, p.Game, err)
 	}

@@ -211,7 +211,7 @@ func TestProgressReportsExploringAndThenSolving(t *testing.T) {
 	var phases []string
 	progress := func(phase string, done, total int64) {
 		phases = append(phases, phase)
-		if done < 0 || done > total || total > 4900 {
+		if done < 0 || done > 4900 || total != map[string]int64{"exploring": engine.UnknownTotal, "solving": 4900}[phase] {
 			t.Errorf("%s: %d of %d in a game of 4,900 states", phase, done, total)
 		}
 	}
@@ -287,7 +287,7 @@ func TestANoteWarnsWhereNonemptyAllowsAPassAtTheEndOfPlay(t *testing.T) {
 	} {
 		var notes []string
 		game, err := script.Load(t.Context(), "script:test", "test.star", "def options(x, y): return "+c.options,
-			func(line string) { notes = append(notes, line) })
+			func(line script.Line) { notes = append(notes, line.String()) })
 		kit.Must(t, err)
 		solve(t, engine.Problem{Game: game, Rules: []string{c.rule}, Starts: [][]int{c.start}})
 		script.Close(game)

@@ -66,7 +66,7 @@ func (r request) home() (page, error) {
 		r.subject = r.subject.under(featured)
 	}
 	v := homePage{
-		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.Entries()["digest"],
+		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.StoredDigest(),
 		Command: r.file.RemakeCommand(r.about), Coordinates: strings.Join(r.coordinates(), ", "),
 	}
 	for _, name := range r.backend.Rules() {

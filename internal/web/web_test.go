@@ -208,7 +208,7 @@ func TestReportStandsAlone(t *testing.T) {
 				t.Errorf("%s links to %s", about.Summary(), match[1])
 			}
 		}
-		if text := html.UnescapeString(string(page)); !strings.Contains(text, about.Command()) || !strings.Contains(text, about.Entries()["digest"]) ||
+		if text := html.UnescapeString(string(page)); !strings.Contains(text, about.Command()) || !strings.Contains(text, about.StoredDigest()) ||
 			!strings.Contains(text, "<td") || strings.Contains(text, "<form") {
 			t.Errorf("the report of %s is wrong:\n%s", about.Summary(), text)
 		}

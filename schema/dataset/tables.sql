@@ -1,16 +1,7 @@
 {{/* The tables of a dataset. This is a Go template over Meta. */}}
 {{template "dataset"}}
 
-CREATE TABLE rules (
-  -- The pass rules: those asked for, those that they lead to, and plain.
-  name        TEXT PRIMARY KEY, -- also a column of positions
-  after_move  TEXT,    -- the rule in force after an ordinary move
-  after_pass  TEXT,    -- the rule in force after a pass, NULL without one
-  pass_legal  TEXT,    -- never, always, while_move{{if .HasMayPass}}, may_pass{{end}} or while_nonempty
-  description TEXT,    -- the rule in words
-  has_values  INTEGER, -- 1, or 0 where the rule has only outcomes
-  ordinal     INTEGER  -- the order of the rule columns, from 1
-) WITHOUT ROWID;
+{{template "rules" .}}
 
 CREATE TABLE rule_steps (
   -- The rules again, a row for each kind of turn that a rule allows.
