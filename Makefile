@@ -91,8 +91,9 @@ lint:
 bench:
 	NIMPASS_REQUIRE=sqlite3 go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 1h ./engine ./internal/e2e
 
-# Rewrites the output in the README, the manual and the test transcripts. Read the diff.
+# Lists the code that files store, and rewrites the output in the README, the manual and the test transcripts. Read the diff.
 transcripts:
+	go test -count=1 -run 'CodeThatFilesStore' ./build -update
 	go test -count=1 -run 'Transcripts' ./internal/e2e -update
 
 # The pictures of a SELECT, in the README, the page on games and the cookbook, come from the commands that those pages show.

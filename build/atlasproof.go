@@ -60,10 +60,7 @@ func provedAtlas(ctx context.Context, f checkedFile, about schema.Atlas) (conten
 		return s, err
 	}
 	slices.Sort(faults)
-	if len(faults) > faultsShown {
-		faults = append(faults[:faultsShown], fmt.Sprintf("%d more games are wrong", len(faults)-faultsShown))
-	}
-	return s, faults
+	return s, fileFaults(firstFaults(faults, "games"))
 }
 
 // withinBudget checks that the chart is no larger than the budget allows, and that its stated reason for stopping is

@@ -16,18 +16,27 @@ import (
 // faultsShown is how many faults are reported for one table. Further faults are only counted.
 const faultsShown = 5
 
+// firstFaults returns the first few faults, and then a line that counts the other wrong things, such as games.
+func firstFaults(faults []string, things string) []string {
+	if len(faults) <= faultsShown {
+		return faults
+	}
+	return append(faults[:faultsShown], fmt.Sprintf("%d more %s are wrong", len(faults)-faultsShown, things))
+}
+
 // A comparison walks the stored rows and the expected rows of a table side by side, in the order of their key.
 type comparison struct {
 	tableRows
-	columns []string
-	faults  []string // the first few differences
-	wrong   int64    // the number of rows that are wrong, missing or extra
-	seen    int64    // the number of stored rows read
+	columns     []string
+	faults      []string // the first few differences
+	wrong       int64    // the number of rows that are wrong, missing or extra
+	seen        int64    // the number of stored rows read
+	textDiffers bool     // whether any prose or code differs, which does not make a row wrong
 }
 
-// compare compares a table of the file with the rows that t produces. It returns the number of stored rows, and the
-// first few differences. An error means that the comparison did not reach the end of the table.
-func compare(ctx context.Context, f *schema.File, t tableRows) (int64, []string, error) {
+// compare compares a table of the file with the rows that t produces. An error means that the comparison did not reach
+// the end of the table.
+func compare(ctx context.Context, f *schema.File, t tableRows) (comparison, error) {
 	c := comparison{tableRows: t}
 	order := strings.Join([]string{"1", "2", "3", "4"}[:t.key], ", ")
 	err := f.Query(ctx, "SELECT * FROM "+t.name+" ORDER BY "+order, func(rows *sqlx.Rows) (err error) {
@@ -43,9 +52,9 @@ func compare(ctx context.Context, f *schema.File, t tableRows) (int64, []string,
 		c.faults = append(c.faults, fmt.Sprintf("%s: %d more wrong rows", t.name, c.wrong-faultsShown))
 	}
 	if err != nil {
-		return c.seen, c.faults, fmt.Errorf("%s: %w", t.name, err)
+		return c, fmt.Errorf("%s: %w", t.name, err)
 	}
-	return c.seen, c.faults, nil
+	return c, nil
 }
 
 func (c *comparison) merge(rows *sqlx.Rows, expected *feed) error {
@@ -67,7 +76,7 @@ func (c *comparison) merge(rows *sqlx.Rows, expected *feed) error {
 			continue
 		}
 		if !slices.Equal(want, stored) {
-			c.fault(want, c.differences(want, stored))
+			c.compareCells(want, stored)
 		}
 		want = expected.next()
 	}
@@ -102,44 +111,30 @@ func (c *comparison) order(want, stored []driver.Value) int {
 	return 0
 }
 
-func (c *comparison) differences(want, stored []driver.Value) string {
+// compareCells records how a stored row differs from the expected row with the same key.
+func (c *comparison) compareCells(want, stored []driver.Value) {
 	var parts []string
 	for i, column := range c.columns {
-		if want[i] != stored[i] {
-			parts = append(parts, difference(column, stored[i], want[i]))
+		switch {
+		case want[i] == stored[i]:
+		case slices.Contains(c.textColumns, column):
+			c.textDiffers = true
+		default:
+			parts = append(parts, fmt.Sprintf("%s is %s, should be %s", column, literal(stored[i]), literal(want[i])))
 		}
 	}
-	return strings.Join(parts, "; ")
-}
-
-// shownRunes is the most characters of a text that a fault quotes.
-const shownRunes = 70
-
-// difference describes how a stored cell differs from the expected cell. Two long texts, such as scripts, may begin
-// alike, so they are quoted from just before the first character that differs.
-func difference(column string, stored, want driver.Value) string {
-	storedText, _ := stored.(string)
-	wantText, _ := want.(string)
-	a, b, same := []rune(storedText), []rune(wantText), 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
+	if parts != nil {
+		c.fault(want, strings.Join(parts, "; "))
 	}
-	if same < shownRunes/2 {
-		return fmt.Sprintf("%s is %s, should be %s", column, literal(stored), literal(want))
-	}
-	alike := string(a[:same])
-	line := []rune(alike[strings.LastIndex(alike, "\n")+1:])
-	from := same - min(len(line), shownRunes/2)
-	return fmt.Sprintf("%s first differs in line %d, which has %s and should have %s",
-		column, 1+strings.Count(alike, "\n"), literal(firstLine(a[from:])), literal(firstLine(b[from:])))
 }
-
-// firstLine returns the first line of text. It keeps the newline, which may be the only difference between two texts.
-func firstLine(text []rune) string { return strings.SplitAfter(string(text), "\n")[0] }
 
 // fault records a wrong row. The message names the row by its key, and by its column heaps if the table has that
 // column.
 func (c *comparison) fault(row []driver.Value, what string) {
+	if c.onlyText {
+		c.textDiffers = true
+		return
+	}
 	c.wrong++
 	if c.wrong > faultsShown {
 		return
@@ -152,6 +147,9 @@ func (c *comparison) fault(row []driver.Value, what string) {
 	}
 	c.faults = append(c.faults, name+": "+what)
 }
+
+// shownRunes is the most characters of a text that a fault quotes.
+const shownRunes = 70
 
 // literal formats a cell for a message, and truncates a long text or blob.
 func literal(value driver.Value) string {

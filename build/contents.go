@@ -35,9 +35,11 @@ type tableRows struct {
 	// setup is true for a table that only describes the problem, such as its rules, and takes no solving. If such a
 	// table is wrong, the solved rows would all differ too, so verification stops before it compares them.
 	setup bool
-	// note is set for a table that may differ between releases. Verification then reports a difference with this note,
-	// and not as a fault.
-	note string
+	// textColumns names the columns that hold prose or code, and no results. Releases may differ in that text, so
+	// verification does not take a difference there for a wrong row (see storedcode.go).
+	textColumns []string
+	// onlyText is true for a table that holds nothing but such text. Releases may then differ in its rows too.
+	onlyText bool
 }
 
 // An emitter receives one row of a table. It does not keep the slice, so the caller may reuse the slice for the next
@@ -56,9 +58,7 @@ func storeAll(store func(tableRows) error, tables ...tableRows) error {
 // queriesTable returns the table queries, which stores the SQL of the shipped queries in the file.
 func queriesTable(shipped []queries.Query) tableRows {
 	return tableRows{
-		name: "queries", key: 1,
-		note: "the stored queries differ from this release's; nimpass runs its own, " +
-			"but read the stored ones before you run them",
+		name: "queries", key: 1, onlyText: true,
 		rows: func(_ context.Context, emit emitter) error {
 			for _, q := range shipped {
 				emit(q.Name, q.Description, q.SQL)

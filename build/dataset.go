@@ -95,7 +95,7 @@ func (d datasetContents) produce(_ context.Context, progress engine.Progress,
 	var solved summary
 	meta, groups := d.meta, newGroups(d.rules, d.problem.Partial)
 	tables := []tableRows{
-		{name: "rules", key: 1, setup: true, rows: d.ruleRows},
+		{name: "rules", key: 1, setup: true, textColumns: []string{"description"}, rows: d.ruleRows},
 		{name: "rule_steps", key: 2, setup: true, rows: d.stepRows},
 		{name: "heap_slots", key: 1, setup: true, rowid: true, rows: d.slotRows},
 		{name: "id_weights", key: 2, setup: true, rows: d.weightRows},

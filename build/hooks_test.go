@@ -87,3 +87,32 @@ func SheetsWithout(ctx context.Context, path string, bounds engine.Bounds, fixed
 		})
 	})
 }
+
+// FingerprintsOfCode returns the place of each piece of code in a file, by the fingerprint of that piece.
+func FingerprintsOfCode(ctx context.Context, f *schema.File) (map[string]string, error) {
+	var pieces []storedCode
+	tables := []string{"queries"}
+	if f.About.Carried() != nil {
+		tables = append(tables, "scripts")
+	}
+	for _, extra := range f.Extras {
+		if extra.Type == "table" {
+			tables = append(tables, extra.Name)
+		}
+		if extra.Type != "index" {
+			pieces = append(pieces, codeOfExtra(f.About, extra))
+		}
+	}
+	for _, table := range tables {
+		more, err := codeInTable(ctx, f, table)
+		if err != nil {
+			return nil, err
+		}
+		pieces = append(pieces, more...)
+	}
+	places := make(map[string]string)
+	for _, piece := range pieces {
+		places[piece.fingerprint(f.About.Kind())] = f.About.Kind().Name + ": " + piece.place
+	}
+	return places, nil
+}

@@ -58,7 +58,7 @@ func (r readme) HasOwnScript() bool {
 }
 
 func (r readme) table() tableRows {
-	return tableRows{name: "readme", key: 1, note: "the readme table differs from this release's", rows: r.emit}
+	return tableRows{name: "readme", key: 1, onlyText: true, rows: r.emit}
 }
 
 // emit fills in the templates, and emits a row for each section of the result. A section starts with a line "== topic".

@@ -16,12 +16,15 @@ func scriptTables(scripts []schema.Script) []tableRows {
 	if scripts == nil {
 		return nil
 	}
-	return []tableRows{{name: "scripts", key: 1, setup: true, rows: func(_ context.Context, emit emitter) error {
+	rows := func(_ context.Context, emit emitter) error {
 		for _, s := range scripts {
 			emit(s.Game, string(s.Defines), orNull(int64(s.Heaps)), s.Description, orNull(s.Source))
 		}
 		return nil
-	}}}
+	}
+	return []tableRows{
+		{name: "scripts", key: 1, setup: true, textColumns: []string{"description", "source"}, rows: rows},
+	}
 }
 
 // checkScripts checks that the scripts, which are sorted by name, can be stored in one file. Besides the limits on

@@ -92,9 +92,8 @@ func TestAGameCannotPassForAnotherInAFile(t *testing.T) {
 	p := engine.Problem{Game: grundy, Rules: []string{"restrictive"}, Bounds: engine.Bounds{MaxCounters: 6}}
 	verified(t, kit.Build(t, p))
 	for change, want := range map[string]string{
-		`UPDATE scripts SET source = '` + strings.ReplaceAll(lasker, "'", "''") + `'`: "source is",
-		`UPDATE scripts SET description = 'Nim'`:                                      "description is",
-		`UPDATE scripts SET game = 'lasker'; ` + setEntry("game", "lasker"):           "source is",
+		`UPDATE scripts SET source = '` + strings.ReplaceAll(lasker, "'", "''") + `'`: "the stored script of grundy is not",
+		`UPDATE scripts SET game = 'lasker'; ` + setEntry("game", "lasker"):           "the stored script of lasker is not",
 		`UPDATE scripts SET game = 'nim'; ` + setEntry("game", "nim"):                 `names a game "nim"`,
 		`UPDATE scripts SET defines = 'moves'`:                                        "gives defines as",
 		`DELETE FROM scripts`:                                                         "the scripts table is empty",

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,7 +17,6 @@ import (
 	"nimpass/internal/limit"
 	"nimpass/internal/machine"
 	"nimpass/internal/script"
-	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -75,9 +73,11 @@ type VerifyOptions struct {
 // Verify checks the structure of a file and every row in it. It compares a dataset with a fresh solve, proves an atlas
 // with [engine.Chart.Prove], and proves sheets with [engine.ProveSheets]. The options may be nil.
 //
-// Anything wrong with the rows or the structure is listed in the report, and is not an error. An error means that the
-// file could not be checked: it does not open (see [schema.OpenFile]), it is too large for this machine, or a script
-// that it carries would have to be run. In the last case the error wraps [schema.ErrScriptNotRun].
+// Stored code, such as a query or a proof program, must be that of some release. Prose is not judged.
+//
+// Anything wrong with the rows, the code or the structure is listed in the report, and is not an error. An error means
+// that the file could not be checked: it does not open (see [schema.OpenFile]), it is too large for this machine, or a
+// script that it carries would have to be run. In the last case the error wraps [schema.ErrScriptNotRun].
 func Verify(ctx context.Context, path string, options *VerifyOptions) (report Report, err error) {
 	f, err := openCached(ctx, path)
 	if err != nil {
@@ -86,7 +86,7 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 	defer func() { err = errors.Join(err, f.Close()) }()
 	report = Report{About: f.About}
 	for _, added := range f.Added {
-		report.Notes = append(report.Notes, fmt.Sprintf("the %s is not part of the format, and was not checked", added))
+		report.Notes = append(report.Notes, notChecked(added))
 	}
 	checked := checkedFile{File: f, VerifyOptions: *cmp.Or(options, &VerifyOptions{}), loaded: new([]engine.Game)}
 	checked.Progress = orSilent(checked.Progress)
@@ -186,54 +186,6 @@ func openCached(ctx context.Context, path string) (*schema.File, error) {
 }
 
 func noRows(*sqlx.Rows) error { return nil }
-
-// compareExtras adds a note for each of the file's extras (see [queries.Extras]) that differs from this release's
-// version. The returned map is true for the name of each extra that differs or is absent. The rows of those extras must
-// not be read.
-func (r *Report) compareExtras(f *schema.File) map[string]bool {
-	want, _ := queries.Extras(f.About) // This already succeeded when the file was opened.
-	unknown := make(map[string]bool)
-	for _, object := range want {
-		unknown[object.Name] = !slices.ContainsFunc(f.Extras, object.Same)
-	}
-	for _, object := range f.Extras {
-		if !slices.ContainsFunc(want, object.Same) {
-			r.Notes = append(r.Notes, fmt.Sprintf("the %s %s differs from this release's, and nimpass does not use it",
-				object.Type, object.Name))
-		}
-	}
-	return unknown
-}
-
-// errWrongSetup ends a comparison early, after a setup table (see [tableRows]) was found to be wrong.
-var errWrongSetup = errors.New("the file's tables of rules or bounds do not match its description")
-
-// compareAll compares every table of the file with c, and adds the differences to the report. It returns the number of
-// rows in the longest table.
-func (r *Report) compareAll(ctx context.Context, f *schema.File, c contents,
-	progress engine.Progress) (longest int64, err error) {
-	wrongSetup, skipped := false, r.compareExtras(f)
-	_, err = c.produce(ctx, progress, func(t tableRows) error {
-		if skipped[t.name] {
-			return nil
-		}
-		if wrongSetup && !t.setup {
-			return errWrongSetup // every row would differ
-		}
-		rows, faults, err := compare(ctx, f, t)
-		longest, wrongSetup = max(longest, rows), wrongSetup || t.setup && len(faults) > 0
-		if t.note == "" {
-			r.Faults = append(r.Faults, faults...)
-		} else if len(faults) > 0 {
-			r.Notes = append(r.Notes, t.note)
-		}
-		return err
-	})
-	if errors.Is(err, errWrongSetup) {
-		return longest, nil
-	}
-	return longest, r.add(asFault(err))
-}
 
 // checkIntegrity runs SQLite's integrity check, and returns any damage that it finds as a [fileFaults].
 func checkIntegrity(ctx context.Context, path string) error {

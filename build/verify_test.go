@@ -51,7 +51,7 @@ func TestVerifyCatchesEachKindOfChange(t *testing.T) {
 		`UPDATE id_weights SET weight = 1`:                   `id_weights`,
 		`DELETE FROM heap_slots WHERE slot = 3`:              `heap_slots, slot 3: the row is missing`,
 		`UPDATE rule_steps SET legal = 'always'`:             `rule_steps, rule "restrictive", kind "pass"`,
-		`UPDATE rules SET description = 'x'`:                 `rules, name "permissive": description`,
+		`UPDATE rules SET pass_legal = 'always'`:             `rules, name "restrictive": pass_legal`,
 		setEntry("digest", strings.Repeat("0", 64)):          `dataset, key "digest"`,
 		setEntry("positions", "121"):                         `value is "121", should be "120"`,
 		setEntry("max_heap", "6"):                            `id_weights`,
@@ -95,22 +95,8 @@ func TestVerifyOnlyNotesWhatIsHarmless(t *testing.T) {
 	path := kit.Build(t, kit.Default(t))
 	kit.Equal(t, "notes", verified(t, path).Notes, nil)
 	kit.Edit(t, path, `CREATE TABLE mine (x INTEGER PRIMARY KEY AUTOINCREMENT);
-		CREATE TRIGGER positions AFTER INSERT ON mine BEGIN SELECT 1; END; UPDATE queries SET sql = 'SELECT 1'; VACUUM; `+setEntry("tool_version", "9.9"))
-	if notes := verified(t, path).Notes; len(notes) != 3 || !strings.Contains(notes[1], "table mine") || !strings.Contains(notes[2], "queries differ") {
+		CREATE TRIGGER positions AFTER INSERT ON mine BEGIN SELECT 1; END; DROP INDEX positions_heaps; CREATE INDEX positions_heaps ON positions (h1); VACUUM; `+setEntry("tool_version", "9.9"))
+	if notes := verified(t, path).Notes; len(notes) != 3 || !strings.Contains(notes[1], "table mine") || !strings.Contains(notes[2], "index positions_heaps") {
 		t.Errorf("got the notes %q", notes)
-	}
-}
-
-func TestVerifyOnlyNotesADifferentExtra(t *testing.T) {
-	const forEver = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i AS topic, i AS text FROM n WHERE i < 0`
-	for change, want := range map[string][]string{
-		`DROP TABLE readme; DROP VIEW answer_clues; DROP INDEX positions_heaps`: nil,
-		`UPDATE readme SET text = 'x'`:                                          {"the readme table differs from this release's"},
-		`DROP TABLE readme; CREATE VIEW readme AS ` + forEver:                   {"the view readme differs from this release's, and nimpass does not use it"},
-		`DROP VIEW answer_groups; CREATE VIEW answer_groups AS SELECT 1`:        {"the view answer_groups differs from this release's, and nimpass does not use it"},
-	} {
-		path := kit.Build(t, kit.Default(t))
-		kit.Edit(t, path, change)
-		kit.Equal(t, change, verified(t, path).Notes, want)
 	}
 }

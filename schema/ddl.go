@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"strings"
 	"text/template"
+	"unicode"
+
+	"nimpass/internal/sqltext"
 )
 
 //go:embed *.sql */*.sql
@@ -48,19 +51,24 @@ func renderDDL(folder string, funcs template.FuncMap, about Description, names .
 	return objects, nil
 }
 
-// commentOrSpace matches a run of SQL comments and white space. A zero byte does not count as part of a comment,
-// because SQLite ends the whole statement at that byte.
-var commentOrSpace = regexp.MustCompile(`(?:--[^\n\x00]*|\s)+`)
-
 // Same reports whether two objects are equal apart from their comments and layout. A later release may improve those
 // without changing the format number.
 func (o Object) Same(other Object) bool {
-	return o.Type == other.Type &&
-		commentOrSpace.ReplaceAllString(o.SQL, " ") == commentOrSpace.ReplaceAllString(other.SQL, " ")
+	return o.Type == other.Type && (o.SQL == other.SQL || sqltext.Code(o.SQL) == sqltext.Code(other.SQL))
 }
 
-// A catalogue holds the objects that were found in a file, by name.
+// A catalogue holds the objects that were found in a file. The key is the name with its ASCII letters in lower case,
+// because to SQLite a view Options is the view options.
 type catalogue map[string]Object
+
+func catalogueKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
 
 // require returns an error that names each wanted object which the file lacks or defines differently. It returns nil if
 // the file has all the objects unchanged.

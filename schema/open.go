@@ -185,7 +185,7 @@ func (f *File) loadDescription(ctx context.Context, h header) (err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
-		f.Added = append(f.Added, stored[name].Type+" "+name)
+		f.Added = append(f.Added, stored[name].Type+" "+stored[name].Name)
 	}
 	return nil
 }
@@ -203,7 +203,7 @@ func (f *File) readCatalogue(ctx context.Context, c *connection) (catalogue, err
 		if object.Type == "trigger" {
 			f.Added = append(f.Added, "trigger "+object.Name)
 		} else {
-			stored[object.Name] = object
+			stored[catalogueKey(object.Name)] = object
 		}
 	}
 	return stored, nil

@@ -21,8 +21,8 @@ import (
 	"nimpass/internal/input"
 )
 
-// A shipped script must never change once it has been released. A file that names a shipped game is checked against the
-// text of that game's script.
+// The moves of a shipped game must never change once it has been released, because a file that names the game is
+// verified with the script here.
 //
 //go:embed games/*.star
 var shipped embed.FS

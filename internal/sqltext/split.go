@@ -129,7 +129,7 @@ func (s Statement) OneLine() string {
 	}
 	var line strings.Builder
 	for word := range tokens(s.SQL) {
-		if strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*") || word == "\n" || word == "\t" {
+		if isComment(word) || word == "\n" || word == "\t" {
 			word = " "
 		}
 		if word != " " || !strings.HasSuffix(line.String(), " ") {

@@ -76,3 +76,20 @@ func FuzzParams(f *testing.F) {
 		}
 	})
 }
+
+func TestCodeIgnoresOnlyCommentsAndLayout(t *testing.T) {
+	const original = "SELECT a, ' ' FROM t WHERE a = 0"
+	for sql, same := range map[string]bool{
+		"-- it's\nSELECT a,' '\r\n\tFROM t /* WHERE 1 */ WHERE a=0 -- end": true,
+
+		"SELECT a, '--\n' FROM t WHERE a = 0":       false,
+		"SELECT a, '  ' FROM t WHERE a = 0":         false,
+		"SELECT a, ' ' FROM t -- WHERE a = 0":       false,
+		"SELECT a, ' ' FROM t --\x00\n WHERE a = 0": false,
+		"SELECT a, ' ' FROM t\u00a0WHERE a = 0":     false,
+	} {
+		if got := Code(sql) == Code(original); got != same {
+			t.Errorf("%q has the code %q", sql, Code(sql))
+		}
+	}
+}

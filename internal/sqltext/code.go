@@ -1,0 +1,21 @@
+package sqltext
+
+import "strings"
+
+// Code returns SQL without its comments and layout: its tokens, with one space after each. Two texts with the same code
+// mean the same to SQLite.
+func Code(sql string) string {
+	var code strings.Builder
+	for word := range tokens(sql) {
+		// SQLite ends the whole text at a zero byte, so a comment that has one is no mere comment.
+		if isComment(word) && !strings.Contains(word, "\x00") || strings.Contains(" \t\r\n\f", word) {
+			continue
+		}
+		code.WriteString(word + " ")
+	}
+	return code.String()
+}
+
+func isComment(word string) bool {
+	return strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*")
+}
