@@ -12,7 +12,6 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/script"
-	"nimpass/internal/words"
 )
 
 // An AtlasSpec specifies an atlas: its games, its rules and the budget of its search.
@@ -144,11 +143,11 @@ func (a Atlas) StoredDigest() string { return a.Digest }
 func (Atlas) Kind() Kind { return Kind{"atlas", "an atlas", "atlases", "atlas"} }
 
 // Objects returns the tables of the atlas.
-func (a Atlas) Objects() ([]Object, error) { return renderDDL("atlas", nil, a, "tables.sql") }
+func (a Atlas) Objects() ([]Object, error) { return renderDDL(a, nil, "tables.sql") }
 
 // Extras returns the readme table.
 func (a Atlas) Extras(func(string) string) ([]Object, error) {
-	return renderDDL("atlas", nil, a, "readme")
+	return renderDDL(a, nil, "readme")
 }
 
 // Entries returns the rows of the dataset table.
@@ -175,8 +174,8 @@ func (a Atlas) Details() iter.Seq2[string, string] {
 
 func (Atlas) read(ctx context.Context, from source) (_ Description, err error) {
 	a, r := Atlas{}, entryReader{entries: from.entries}
-	a.Games = strings.Fields(r.text("games", `(?:(?:`+words.GamePattern+`) ?)*`))
-	a.Rules = strings.Split(r.text("rules", `[a-z0-9_,]+`), ",")
+	a.Games = strings.Fields(r.text("games", gamesEntry))
+	a.Rules = strings.Split(r.text("rules", rulesEntry), ",")
 	a.Digest, a.ToolVersion = r.provenance()
 	a.Charts, a.Solved = r.number("charts"), r.number("solved")
 	for _, number := range a.numericFlags() {

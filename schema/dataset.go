@@ -11,7 +11,6 @@ import (
 	"text/template"
 
 	"nimpass/engine"
-	"nimpass/internal/words"
 )
 
 // A Rule is a row of the rules table, without its description.
@@ -164,8 +163,8 @@ var ruleName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta, error) {
 	m := Meta{Columns: rules, Scripts: scripts, MovesDerived: entries["moves_as"] == "view"}
 	r := entryReader{entries: entries}
-	m.Game = r.text("game", words.GamePattern)
-	m.Rules = strings.Split(r.text("rules", `[a-z0-9_,]+`), ",")
+	m.Game = r.text("game", gameEntry)
+	m.Rules = strings.Split(r.text("rules", rulesEntry), ",")
 	m.Digest, m.ToolVersion = r.provenance()
 	m.Positions, m.Moves = r.number("positions"), r.number("moves")
 	r.readBounds(&m.Spec)
@@ -206,15 +205,22 @@ func (m Meta) Objects() ([]Object, error) {
 	if err := m.checkCoordinates(); err != nil {
 		return nil, err
 	}
+	return renderDDL(m, m.templateFuncs(nil), "tables.sql", "views.sql", "states.sql", "indexes.sql")
+}
+
+// templateFuncs returns the functions that the SQL templates of a dataset call. Only extras.sql calls answer.
+func (m Meta) templateFuncs(answer func(query string) string) template.FuncMap {
 	type cell struct{ Rule, Row string }
-	return renderDDL("dataset", template.FuncMap{
-		"cell":      func(rule, row string) cell { return cell{rule, row} },
-		"columns":   func() []Rule { return m.Columns },
-		"listed":    m.listedRules,
-		"next":      func(i int) int { return i + 1 },
-		"slots":     m.slotNumbers,
-		"viaNimSum": m.viaNimSum,
-	}, m, "tables.sql", "views.sql", "states.sql", "indexes.sql")
+	return template.FuncMap{
+		"answer":       answer,
+		"cell":         func(rule, row string) cell { return cell{rule, row} },
+		"columns":      func() []Rule { return m.Columns },
+		"indexesHeaps": func() bool { return !m.Partial && !m.IDsCounted && m.Positions <= heapsIndexLimit },
+		"listed":       m.listedRules,
+		"next":         func(i int) int { return i + 1 },
+		"slots":        m.slotNumbers,
+		"viaNimSum":    m.viaNimSum,
+	}
 }
 
 // heapsIndexLimit is the largest number of positions for which a dataset gets an index on the column heaps. That one
@@ -223,10 +229,7 @@ const heapsIndexLimit = 1_000_000
 
 // Extras returns the readme table, the answer views and the index on heaps.
 func (m Meta) Extras(answer func(query string) string) ([]Object, error) {
-	return renderDDL("dataset", template.FuncMap{
-		"answer":       answer,
-		"indexesHeaps": func() bool { return !m.Partial && !m.IDsCounted && m.Positions <= heapsIndexLimit },
-	}, m, "extras.sql")
+	return renderDDL(m, m.templateFuncs(answer), "extras.sql")
 }
 
 func (m Meta) slotNumbers() []int {

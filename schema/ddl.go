@@ -3,9 +3,8 @@ package schema
 import (
 	"embed"
 	"fmt"
-	"path"
-	"regexp"
 	"strings"
+	"sync"
 	"text/template"
 	"unicode"
 
@@ -22,22 +21,27 @@ type Object struct {
 	SQL  string `db:"sql"` // its CREATE statement, with comments
 }
 
-var createStatement = regexp.MustCompile(`(?ms)^(CREATE (\w+) (\w+).*?);$`)
+// templates holds the parsed templates of each folder, together with those of common.sql.
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	byFolder := make(map[string]*template.Template)
+	for _, kind := range Kinds() {
+		folder := kind.Kind().Name
+		// The parser needs only the names of the functions. renderDDL gives them their meaning for one file.
+		empty := template.New("").Funcs(Meta{}.templateFuncs(nil))
+		byFolder[folder] = template.Must(empty.ParseFS(ddl, "common.sql", folder+"/*.sql"))
+	}
+	return byFolder
+})
 
 // renderDDL executes the named SQL templates with about as their data, and returns the objects that the resulting
-// CREATE statements define. A name that ends in .sql is a file in the given folder. Any other name is a template that
-// common.sql defines.
-func renderDDL(folder string, funcs template.FuncMap, about Description, names ...string) ([]Object, error) {
-	paths := []string{"common.sql"}
-	for _, name := range names {
-		if path.Ext(name) == ".sql" {
-			paths = append(paths, path.Join(folder, name))
-		}
-	}
-	files, err := template.New("").Funcs(funcs).ParseFS(ddl, paths...)
+// CREATE statements define. A name that ends in .sql is a file in the folder of about's kind. Any other name is a
+// template that common.sql defines.
+func renderDDL(about Description, funcs template.FuncMap, names ...string) ([]Object, error) {
+	files, err := templates()[about.Kind().Name].Clone()
 	if err != nil {
 		return nil, err
 	}
+	files.Funcs(funcs)
 	var text strings.Builder
 	for _, name := range names {
 		if err := files.ExecuteTemplate(&text, name, about); err != nil {
@@ -45,8 +49,12 @@ func renderDDL(folder string, funcs template.FuncMap, about Description, names .
 		}
 	}
 	var objects []Object
-	for _, match := range createStatement.FindAllStringSubmatch(text.String(), -1) {
-		objects = append(objects, Object{strings.ToLower(match[2]), match[3], match[1]})
+	for statement := range strings.SplitSeq(text.String(), ";\n") {
+		if start := strings.Index("\n"+statement, "\nCREATE "); start >= 0 {
+			create := strings.TrimSuffix(statement[start:], ";")
+			words := strings.SplitN(create, " ", 4) // such as CREATE TABLE moves (…
+			objects = append(objects, Object{strings.ToLower(words[1]), words[2], create})
+		}
 	}
 	return objects, nil
 }
@@ -89,7 +97,7 @@ func (c catalogue) require(want ...Object) error {
 
 // requireCommon is require for a table of common.sql, which has the same definition in every file.
 func (c catalogue) requireCommon(table string) error {
-	want, err := renderDDL("", nil, Meta{}, table)
+	want, err := renderDDL(Meta{}, nil, table)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"nimpass/internal/words"
 )
 
 // ApplicationID is the number in a file's SQLite header that identifies a nimpass file: the letters "NimP".
@@ -145,9 +148,25 @@ type entryReader struct {
 	err     error
 }
 
-// text returns the entry for key, and records an error unless the whole entry matches the regular expression pattern.
-func (r *entryReader) text(key, pattern string) string {
-	r.check(key, regexp.MustCompile(`^(?:`+pattern+`)$`).MatchString(r.entries[key]))
+// An entryPattern is a regular expression for a whole entry. It is compiled when a file first needs it.
+type entryPattern func() *regexp.Regexp
+
+func wholeEntry(pattern string) entryPattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) })
+}
+
+var (
+	numberEntry  = wholeEntry(`\d{1,19}`)
+	digestEntry  = wholeEntry(`[0-9a-f]{64}`)
+	versionEntry = wholeEntry(`[\w.+-]{1,64}`)
+	rulesEntry   = wholeEntry(`[a-z0-9_,]+`)
+	gameEntry    = wholeEntry(words.GamePattern)
+	gamesEntry   = wholeEntry(`(?:(?:` + words.GamePattern + `) ?)*`)
+)
+
+// text returns the entry for key, and records an error unless the entry matches the pattern.
+func (r *entryReader) text(key string, pattern entryPattern) string {
+	r.check(key, pattern().MatchString(r.entries[key]))
 	return r.entries[key]
 }
 
@@ -164,7 +183,7 @@ func (r *entryReader) check(key string, valid bool) {
 }
 
 func (r *entryReader) number(key string) int64 {
-	n, _ := strconv.ParseInt(r.text(key, `\d{1,19}`), 10, 64) // checkRoundTrip catches a number that overflows.
+	n, _ := strconv.ParseInt(r.text(key, numberEntry), 10, 64) // checkRoundTrip catches a number that overflows.
 	return n
 }
 
@@ -179,7 +198,7 @@ func (r *entryReader) readBounds(into *Spec) {
 }
 
 func (r *entryReader) provenance() (digest, toolVersion string) {
-	return r.text("digest", `[0-9a-f]{64}`), r.text("tool_version", `[\w.+-]{1,64}`)
+	return r.text("digest", digestEntry), r.text("tool_version", versionEntry)
 }
 
 // checkRoundTrip checks that writing the description that was just read would give the same entries again. That

@@ -48,11 +48,11 @@ func (s Sheets) StoredDigest() string { return s.Digest }
 func (Sheets) Kind() Kind { return Kind{"sheets", "a file of sheets", "sheets", "sheets"} }
 
 // Objects returns the tables of the file.
-func (s Sheets) Objects() ([]Object, error) { return renderDDL("sheets", nil, s, "tables.sql") }
+func (s Sheets) Objects() ([]Object, error) { return renderDDL(s, nil, "tables.sql") }
 
 // Extras returns the readme table.
 func (s Sheets) Extras(func(string) string) ([]Object, error) {
-	return renderDDL("sheets", nil, s, "readme")
+	return renderDDL(s, nil, "readme")
 }
 
 // fixedBoardSpec returns a Spec that has only the bounds of the fixed boards, so that sheets can format and store their

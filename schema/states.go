@@ -51,15 +51,21 @@ const (
 	statePattern = `\d{1,16}(?:,\d{1,16}){0,15}`
 )
 
+var (
+	coordinatesEntry = wholeEntry(namePattern + `(?:,` + namePattern + `){0,15}`)
+	stateEntry       = wholeEntry(statePattern)
+	statesEntry      = wholeEntry(statePattern + `(?: ` + statePattern + `)*`)
+)
+
 // readStateEntries is the inverse of addStateEntries.
 func (m *Meta) readStateEntries(r *entryReader) {
-	m.Coordinates = strings.Split(r.text("coordinates", namePattern+`(?:,`+namePattern+`){0,15}`), ",")
+	m.Coordinates = strings.Split(r.text("coordinates", coordinatesEntry), ",")
 	m.IDsCounted = r.entries["ids"] == "counted"
 	if _, ok := r.entries["box"]; ok {
-		m.Box = input.StoredState(r.text("box", statePattern))
+		m.Box = input.StoredState(r.text("box", stateEntry))
 	}
 	if _, ok := r.entries["starts"]; ok {
-		for start := range strings.FieldsSeq(r.text("starts", statePattern+`(?: `+statePattern+`)*`)) {
+		for start := range strings.FieldsSeq(r.text("starts", statesEntry)) {
 			m.Starts = append(m.Starts, input.StoredState(start))
 		}
 	}
