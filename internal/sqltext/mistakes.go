@@ -2,7 +2,7 @@ package sqltext
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,81 +41,24 @@ func (s Statement) Check() error {
 	return nil
 }
 
-var (
-	heapsColumn = regexp.MustCompile(`(?i)^(?:(?:to_)?heaps|heaps_[ab])$`)
-	// comparison matches a column of heaps that is compared with a value, a sum of values or an IN list. It is matched
-	// against a statement's shape, not against its text (see shapeOf).
-	comparison = regexp.MustCompile(`h(?:==?|!=|<>|IN?|NI)\(*(v(?:\+v)*)(?:[^-+*/%|]|$)` + // heaps = 1+2
-		`|hN?L\(([v+,]+)\)` + // heaps IN ('1', 1+2)
-		`|[^-+*/%|](v(?:\+v)*)\)*(?:==?|!=|<>)(?:n\.)?h`) // 1+2 = p.heaps
-	operand = regexp.MustCompile(`v(?:\+v)*`)
-)
+var heapsColumns = []string{"heaps", "to_heaps", "heaps_a", "heaps_b"}
 
 // HeapsNotes returns a note wherever the statement compares a column of heaps with a position that is not in its stored
 // form. For example, SQL evaluates heaps = 1+2 as heaps = 3, and heaps = '2+1' matches no row, because that board is
 // stored as '1+2'. The function storedForm converts a typed position to its stored form.
 func (s Statement) HeapsNotes(params Params, storedForm func(typed string) (string, error)) (notes []hint.Note) {
-	shape := s.shape()
-	for _, match := range comparison.FindAllStringSubmatchIndex(shape, -1) {
-		start, end := max(match[2], match[4], match[6]), max(match[3], match[5], match[7])
-		for _, span := range operand.FindAllStringIndex(shape[start:end], -1) {
-			words := s.words[start+span[0] : start+span[1]]
-			typed := strings.Join(words, "")
-			text := unquote(typed)
-			if isParameter(typed) {
-				text = fmt.Sprint(params[typed[1:]])
-			}
-			stored, err := storedForm(text)
-			switch {
-			case err != nil:
-			case len(words) > 1:
-				terms, _ := input.Position(text)
-				notes = append(notes, hint.Notef("Note: SQL adds up %s to %d. The position is written in quotes: '%s'.",
-					typed, terms.Counters(), stored))
-			case stored != text:
-				notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That position is written '%s'.",
-					text, stored))
-			}
+	for _, c := range s.Comparisons(params) {
+		stored, err := storedForm(c.Constant.Text)
+		switch {
+		case err != nil || c.IsOrder || !slices.Contains(heapsColumns, c.Column.Name):
+		case c.Constant.IsSum:
+			terms, _ := input.Position(c.Constant.Text)
+			notes = append(notes, hint.Notef("Note: SQL adds up %s to %d. The position is written in quotes: '%s'.",
+				c.Constant.Typed, terms.Counters(), stored))
+		case stored != c.Constant.Text:
+			notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That position is written '%s'.",
+				c.Constant.Text, stored))
 		}
 	}
 	return notes
-}
-
-// shape returns one byte for each word of the statement, so that a regular expression can search the statement's
-// structure. For example, WHERE heaps = 1+2 has the shape nh=v+v. An index into the shape is also an index into
-// s.words.
-func (s Statement) shape() string {
-	letters := make([]byte, len(s.words))
-	for i, word := range s.words {
-		letters[i] = shapeOf(word)
-	}
-	return string(letters)
-}
-
-// shapeOf returns the byte that stands for a word in a statement's shape:
-//
-//	v  a value: a string, a number or a parameter
-//	h  a column of heaps
-//	I  IS, LIKE or GLOB
-//	N  NOT
-//	L  IN
-//	n  any other name or keyword
-//
-// A punctuation mark or an operator character stands for itself.
-func shapeOf(word string) byte {
-	switch lower := strings.ToLower(word); {
-	case word[0] == '\'', word[0] >= '0' && word[0] <= '9', isParameter(word):
-		return 'v'
-	case heapsColumn.MatchString(unquote(word)):
-		return 'h'
-	case lower == "is", lower == "like", lower == "glob":
-		return 'I'
-	case lower == "not":
-		return 'N'
-	case lower == "in":
-		return 'L'
-	case len(word) == 1 && !unicode.IsLetter(rune(word[0])):
-		return word[0]
-	}
-	return 'n'
 }

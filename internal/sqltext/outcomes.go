@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,41 +10,15 @@ import (
 // A rule without Grundy values stores 'win' and 'loss' where the other rules store numbers. SQLite compares a text
 // with a number without complaint, and finds them unequal. So a condition of the wrong kind silently gives no rows.
 
-// A comparisonWithConstant is a column, and a constant that the statement compares it with.
-type comparisonWithConstant struct {
-	column   string // in lower case
-	isNumber bool
-	text     string
-}
-
-// columnAndConstant matches a name that is compared with a constant, in either order. It is matched against a
-// statement's shape, not against its text (see shapeOf).
-var columnAndConstant = regexp.MustCompile(`(n)(?:[=!<>]+|IN?|N?L)\(*(v)|(v)[=!<>]+(?:n\.)?(n)(?:[^(]|$)`)
-
-func (s Statement) comparisonsWithConstants(params Params) (found []comparisonWithConstant) {
-	for _, match := range columnAndConstant.FindAllStringSubmatchIndex(s.shape(), -1) {
-		column, constant := s.words[max(match[2], match[8])], s.words[max(match[4], match[6])]
-		c := comparisonWithConstant{
-			column: strings.ToLower(unquote(column)), isNumber: constant[0] != '\'', text: unquote(constant),
-		}
-		if isParameter(constant) {
-			text, isText := params[constant[1:]].(string)
-			c.isNumber, c.text = !isText && params[constant[1:]] != nil, text
-		}
-		found = append(found, c)
-	}
-	return found
-}
-
 // OutcomeNotes returns a note where the statement compares a column of outcomes with a number, or a column of values
 // with 'win' or 'loss'. The list withValues names the file's rules that have Grundy values, and withoutValues names the
 // rules that have only outcomes.
 func (s Statement) OutcomeNotes(params Params, withValues, withoutValues []string) (notes []hint.Note) {
-	comparisons := s.comparisonsWithConstants(params)
+	comparisons := s.Comparisons(params)
 	ruleWithoutValues := ""
 	for _, c := range comparisons {
-		if c.column == "rule" && slices.Contains(withoutValues, c.text) {
-			ruleWithoutValues = c.text
+		if c.Column.Name == "rule" && slices.Contains(withoutValues, c.Constant.Text) {
+			ruleWithoutValues = c.Constant.Text
 		}
 	}
 	// The view positions_by_value lists the losses of a rule without values under the value 0, so in that view a
@@ -55,18 +28,18 @@ func (s Statement) OutcomeNotes(params Params, withValues, withoutValues []strin
 	})
 	for _, c := range comparisons {
 		var note hint.Note
-		isOutcome := c.text == "loss" || c.text == "win"
-		holdsOutcomes := slices.Contains(withoutValues, c.column) || c.column == "outcome" || c.column == "to_outcome"
+		isOutcome := c.Constant.Text == "loss" || c.Constant.Text == "win"
+		holdsOutcomes := slices.Contains(withoutValues, c.Column.Name) || c.Column.Name == "outcome" || c.Column.Name == "to_outcome"
 		switch {
-		case c.isNumber && holdsOutcomes:
+		case c.Constant.IsNumber && holdsOutcomes:
 			note = hint.Notef("Note: the column %s holds 'win' or 'loss', and never a number. "+
-				"For the losses, write %[1]s = 'loss'.", c.column)
-		case isOutcome && slices.Contains(withValues, c.column):
+				"For the losses, write %[1]s = 'loss'.", c.Column.Name)
+		case isOutcome && slices.Contains(withValues, c.Column.Name):
 			note = hint.Notef("Note: the column %s holds numbers, and never '%s'. For the losses, write %[1]s = 0.",
-				c.column, c.text)
-		case c.isNumber && ruleWithoutValues != "" && !listsLosses && (c.column == "value" || c.column == "to_value"):
+				c.Column.Name, c.Constant.Text)
+		case c.Constant.IsNumber && ruleWithoutValues != "" && !listsLosses && (c.Column.Name == "value" || c.Column.Name == "to_value"):
 			note = hint.Notef("Note: %s has no values, so %s is NULL under it. For the losses, write %s = 'loss'.",
-				ruleWithoutValues, c.column, strings.Replace(c.column, "value", "outcome", 1))
+				ruleWithoutValues, c.Column.Name, strings.Replace(c.Column.Name, "value", "outcome", 1))
 		default:
 			continue
 		}

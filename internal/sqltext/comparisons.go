@@ -1,0 +1,173 @@
+package sqltext
+
+// This file finds the places where a statement compares a column with constants, as in p.heaps = '1+2'. It reads only
+// the words next to a name, and leaves alone any comparison whose side is a larger expression, such as h1 + 1 = 2.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A Column is a name in a statement that may be a column. It may also be a keyword, which no caller looks for.
+type Column struct {
+	Name       string // in lower case, without quotes or a table's name
+	start, end int    // the words [start, end) of the statement, with any table's name
+}
+
+// A Constant is a number, a string, a parameter, or a sum of those such as 1+2.
+type Constant struct {
+	Typed    string // as the statement has it, without spaces
+	Text     string // without quotes, and with a parameter's value in place of its name
+	IsNumber bool
+	IsSum    bool
+}
+
+// A Comparison is a column, and a constant that the statement compares it with. A condition such as x IN (1, 2) has a
+// Comparison for each constant.
+type Comparison struct {
+	Column   Column
+	Constant Constant
+	IsOrder  bool // the operator is <, <=, > or >=, or BETWEEN, and not a test of equality
+}
+
+// Comparisons lists the comparisons of a column with a constant, whichever of the two comes first.
+func (s Statement) Comparisons(params Params) (found []Comparison) {
+	for at := range s.words {
+		if s.continuesExpression(at - 1) {
+			continue
+		}
+		if column, isColumn := s.columnAt(at); isColumn {
+			op := s.operatorAt(column.end)
+			for _, constant := range s.constantsAfter(op, params) {
+				found = append(found, Comparison{column, constant, op.isOrder})
+			}
+		} else if constant, end := s.constantAt(at, params); end > at && s.word(at) != "(" { // f(1) is no constant.
+			op := s.operatorAt(end)
+			column, isColumn := s.columnAt(op.end)
+			if op.takes == oneValue && isColumn && !s.continuesExpression(column.end) {
+				found = append(found, Comparison{column, constant, op.isOrder})
+			}
+		}
+	}
+	return found
+}
+
+// word returns the word at an index, or "" if there is none.
+func (s Statement) word(at int) string {
+	if at < 0 || at >= len(s.words) {
+		return ""
+	}
+	return s.words[at]
+}
+
+// continuesExpression reports whether the word at an index is an operator that binds more tightly than a comparison.
+func (s Statement) continuesExpression(at int) bool {
+	return len(s.word(at)) == 1 && strings.Contains("+-*/%|&~.", s.word(at))
+}
+
+func isValue(word string) bool {
+	return word != "" && (word[0] == '\'' || unicode.IsDigit(rune(word[0])) || isParameter(word))
+}
+
+func isName(word string) bool {
+	return word != "" && !isValue(word) && (len(word) > 1 || word == "_" || unicode.IsLetter(rune(word[0])))
+}
+
+// columnAt reads a name such as heaps or p.heaps, unless it is the name of a function.
+func (s Statement) columnAt(at int) (_ Column, isColumn bool) {
+	last := at
+	for isName(s.word(last)) && s.word(last+1) == "." {
+		last += 2
+	}
+	isColumn = isName(s.word(last)) && !s.is(last, "not") && s.word(last+1) != "("
+	return Column{strings.ToLower(unquote(s.word(last))), at, last + 1}, isColumn
+}
+
+// constantAt reads a constant, which may stand in brackets. If there is none, end is not after at.
+func (s Statement) constantAt(at int, params Params) (c Constant, end int) {
+	if s.word(at) == "(" {
+		c, end = s.constantAt(at+1, params)
+		if end <= at+1 || s.word(end) != ")" || s.continuesExpression(end+1) {
+			return Constant{}, at
+		}
+		return c, end + 1
+	}
+	end = at + 1
+	for isValue(s.word(end-1)) && s.word(end) == "+" {
+		end += 2
+	}
+	if !isValue(s.word(end-1)) || s.continuesExpression(end) {
+		return Constant{}, at
+	}
+	typed := strings.Join(s.words[at:end], "")
+	switch {
+	case end > at+1:
+		return Constant{Typed: typed, Text: typed, IsNumber: true, IsSum: true}, end
+	case !isParameter(typed):
+		return Constant{Typed: typed, Text: unquote(typed), IsNumber: typed[0] != '\''}, end
+	case params[typed[1:]] == nil:
+		return Constant{}, at
+	}
+	_, isText := params[typed[1:]].(string)
+	return Constant{Typed: typed, Text: fmt.Sprint(params[typed[1:]]), IsNumber: !isText}, end
+}
+
+// An operator is the operator of a comparison.
+type operator struct {
+	end     int // the index of the first word after the operator
+	takes   operands
+	isOrder bool
+}
+
+// operands says what follows an operator. The zero value means that there is no operator.
+type operands int
+
+const (
+	oneValue  operands = iota + 1 // as after = or LIKE
+	valueList                     // as after IN
+	twoEnds                       // as after BETWEEN
+)
+
+// operatorAt reads the operator of a comparison. Each sign is a word of its own, so <= is two words.
+func (s Statement) operatorAt(at int) operator {
+	signs := ""
+	for len(s.word(at)) == 1 && strings.Contains("=!<>", s.word(at)) {
+		signs, at = signs+s.word(at), at+1
+	}
+	if signs != "" {
+		isOrder := slices.Contains([]string{"<", "<=", ">", ">="}, signs)
+		if isOrder || slices.Contains([]string{"=", "==", "!=", "<>"}, signs) {
+			return operator{at, oneValue, isOrder}
+		}
+		return operator{}
+	}
+	if s.is(at, "not") {
+		at++
+	}
+	switch {
+	case s.is(at, "is") && s.is(at+1, "not"):
+		return operator{at + 2, oneValue, false}
+	case s.is(at, "is"), s.is(at, "like"), s.is(at, "glob"):
+		return operator{at + 1, oneValue, false}
+	case s.is(at, "in") && s.word(at+1) == "(":
+		return operator{at + 2, valueList, false}
+	case s.is(at, "between"):
+		return operator{at + 1, twoEnds, true}
+	}
+	return operator{}
+}
+
+// constantsAfter reads the operands of an operator, up to the first that is no constant.
+func (s Statement) constantsAfter(op operator, params Params) (constants []Constant) {
+	for at, more := op.end, op.takes != 0; more; {
+		constant, end := s.constantAt(at, params)
+		if end <= at {
+			break
+		}
+		constants, at = append(constants, constant), end+1
+		more = op.takes == valueList && s.word(end) == "," || op.takes == twoEnds && len(constants) == 1 && s.is(end, "and")
+	}
+	return constants
+}
