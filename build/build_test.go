@@ -116,7 +116,7 @@ func TestRefusalNamesTheMostThatFits(t *testing.T) {
 			}
 			disk, memory := build.RoomWithMargin(c.disk, c.memory)
 			if _, err := build.PlanWithin(c.problem, disk, memory); (err == nil) != (more == 0) {
-				t.Errorf("%s is the most that fits with some to spare, but %+v gives %v", fits.Command(), *b, err)
+				t.Errorf("%+v is the most that fits with some to spare, but %+v gives %v", *fits, *b, err)
 			}
 		}
 	}

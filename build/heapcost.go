@@ -85,7 +85,7 @@ func (r room) refusalWithSmallerBounds(problem engine.Problem, as fileType, reas
 	*bound = high/2 + sort.Search(high/2, func(i int) bool { return refused(high/2 + i + 1) })
 	refusal := &TooLargeError{Reason: reason.Error()}
 	if *bound > 0 {
-		refusal.Fits, _ = schema.SpecOf(lowered) // This cannot fail, because the rules have been checked.
+		refusal.Fits = &lowered.Bounds
 	}
 	return refusal
 }

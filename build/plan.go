@@ -16,7 +16,7 @@ const positionLimit = 2_000_000_000
 // A TooLargeError says why a build was refused as too large, and which smaller build would fit.
 type TooLargeError struct {
 	Reason string
-	Fits   schema.Spec // the same build with one bound lowered; zero if there is no such suggestion
+	Fits   *engine.Bounds // the same bounds with one of them lowered, or nil if there is no such suggestion
 }
 
 func (e *TooLargeError) Error() string { return e.Reason }

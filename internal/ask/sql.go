@@ -14,6 +14,7 @@ import (
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/internal/sqlfunc"
 	"nimpass/internal/sqltext"
 	"nimpass/schema"
 )
@@ -76,7 +77,7 @@ func (f *File) SQL(
 		}
 	}
 	outcomeNotes := statement.OutcomeNotes(params, withValues, withoutValues)
-	return slices.Concat(notes, outcomeNotes, observedNotes(statement, shown.hasNull)), nil
+	return slices.Concat(notes, outcomeNotes, sqlfunc.Notes(statement, shown.hasNull)), nil
 }
 
 // attach carries out an ATTACH, for reading only.

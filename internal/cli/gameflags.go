@@ -146,7 +146,7 @@ func (p problemFlags) size(typed commandLine, writeErr error, plan func(engine.P
 	if err := p.checkMaxValue(typed, finish); err != nil {
 		return build.Cost{}, err
 	}
-	return ask.Size(p.Problem, writeErr, plan, func(b engine.Bounds) hint.Command {
+	retype := func(b engine.Bounds) hint.Command {
 		names := []string{"heaps", "max-heap", "max-counters"}
 		typed = typed.without(names...)
 		for i, bound := range []int{b.Heaps, b.MaxHeap, b.MaxCounters} {
@@ -155,7 +155,12 @@ func (p problemFlags) size(typed commandLine, writeErr error, plan func(engine.P
 			}
 		}
 		return finish(typed)
-	})
+	}
+	sizer := ask.Sizer{Typed: p.Problem, Plan: plan, Retype: retype}
+	if writeErr != nil {
+		return sizer.AfterFailure(writeErr)
+	}
+	return sizer.Cost()
 }
 
 // checkMaxValue refuses --max-value under a rule that has only wins and losses, such as misere. The error suggests the

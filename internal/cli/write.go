@@ -47,7 +47,7 @@ func (p *plannedFlags) declare(flags *pflag.FlagSet) {
 
 // A plannedJob writes a file whose cost can be estimated in advance.
 type plannedJob struct {
-	// size estimates the cost. If the job is refused, the error suggests other bounds, as in [ask.Size]. writeErr is
+	// size estimates the cost. If the job is refused, the error suggests other bounds, as in [ask.Sizer]. writeErr is
 	// the error that write has returned, or nil if write has not run.
 	size  func(writeErr error) (build.Cost, error)
 	write func(build.Options) (schema.Meta, error)

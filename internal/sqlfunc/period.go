@@ -1,4 +1,4 @@
-package ask
+package sqlfunc
 
 import (
 	"database/sql/driver"
@@ -30,20 +30,9 @@ var patternParts = map[string]func(pattern) int64{
 	"saltus":    func(p pattern) int64 { return p.saltus },
 }
 
-func init() {
-	for name := range patternParts {
-		sqlite.MustRegisterFunction(name, &sqlite.FunctionImpl{
-			NArgs: 2, Deterministic: true,
-			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
-				return &sequence{function: name}, nil
-			},
-		})
-	}
-}
-
-// observedNotes warns that the three aggregates prove nothing, if the statement calls any of them. If the result had a
-// NULL, it also explains when the aggregates give NULL.
-func observedNotes(statement sqltext.Statement, hadNull bool) []hint.Note {
+// Notes warns that the three aggregates of periods prove nothing, if the statement calls any of them. If the result
+// had a NULL, it also explains when the aggregates give NULL.
+func Notes(statement sqltext.Statement, hadNull bool) []hint.Note {
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(patternParts)), statement.Calls) {
 		return nil
 	}

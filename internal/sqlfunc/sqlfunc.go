@@ -1,4 +1,5 @@
-package ask
+// Package sqlfunc adds xor, mex, period, preperiod and saltus to the SQL of users.
+package sqlfunc
 
 import (
 	"database/sql/driver"
@@ -9,12 +10,20 @@ import (
 	"modernc.org/sqlite"
 )
 
-// init registers the SQL functions xor and mex. The driver makes them available to every connection in the process.
+// init registers the functions with the driver, which gives them to every connection of the process. The driver does
+// not let that happen while connections are being opened, so it cannot wait until a function is needed.
 func init() {
 	sqlite.MustRegisterDeterministicScalarFunction("xor", -1, xor)
-	sqlite.MustRegisterFunction("mex", &sqlite.FunctionImpl{
-		NArgs: 1, Deterministic: true,
-		MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return mex{}, nil },
+	registerAggregate("mex", 1, func() sqlite.AggregateFunction { return mex{} })
+	for name := range patternParts {
+		registerAggregate(name, 2, func() sqlite.AggregateFunction { return &sequence{function: name} })
+	}
+}
+
+func registerAggregate(name string, arguments int32, start func() sqlite.AggregateFunction) {
+	sqlite.MustRegisterFunction(name, &sqlite.FunctionImpl{
+		NArgs: arguments, Deterministic: true,
+		MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return start(), nil },
 	})
 }
 

@@ -1,4 +1,4 @@
-package ask
+package sqlfunc
 
 import (
 	"math/rand/v2"
