@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +70,7 @@ func (m *Meta) readStateEntries(r *entryReader) {
 	}
 }
 
-var coordinateName = regexp.MustCompile(`^` + namePattern + `$`)
+var coordinateName = wholeEntry(namePattern)
 
 // checkCoordinates returns an error if a coordinate's name cannot be a column of the positions table, because it is
 // malformed or another column has the name. The comparison ignores letter case, as SQL does.
@@ -80,7 +79,7 @@ func (m Meta) checkCoordinates() error {
 	for _, name := range m.Coordinates {
 		i := slices.IndexFunc(taken, func(other string) bool { return strings.EqualFold(name, other) })
 		switch {
-		case !coordinateName.MatchString(name):
+		case !coordinateName().MatchString(name):
 			return fmt.Errorf("the coordinate %.70q cannot be a column: a name has at most 40 letters, digits and _",
 				name)
 		case i >= 0:

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "nimpass-e2e")
 	if err == nil {
-		build := exec.Command("go", "build", "-C", root, "-trimpath", "-o", dir)
+		build := exec.Command("go", "build", "-C", root, "-trimpath", "-ldflags=-s -w", "-o", dir)
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		err = errors.Join(build.Run(), os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH")), os.Setenv("NIMPASS_HISTORY", ""))
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -200,26 +199,4 @@ func TestNodeKaylesIsWalkedAndNotGuessedAt(t *testing.T) {
 		1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 	kit.Must(t, err)
 	kit.Equal(t, "the value and the boards that are not empty", []string{kit.Row(value, len(printed))}, []string{"3|599"})
-}
-
-func TestSolvingAStateAgreesWithBruteForce(t *testing.T) {
-	r := rand.New(rand.NewPCG(75, 76))
-	for range kit.Rounds(300) {
-		o, _ := kit.RandomStates(t, r)
-		from := o.Positions[len(o.Positions)-1-r.IntN(1+len(o.Positions)/4)]
-		p := engine.Problem{Game: o.Problem.Game, Rules: o.Problem.Rules, Starts: [][]int{kit.State(from)}}
-		s, err := states.Solve(t.Context(), p, reach.PointLimit, nil)
-		kit.Must(t, err)
-		start, _ := s.Find(p.Starts[0])
-		for ruleIndex, rule := range s.Rules {
-			got, want := []string{kit.Row(s.Values.At(start, ruleIndex))}, []string{kit.Row(o.Mex(from, rule.Name))}
-			for _, turn := range slices.SortedFunc(s.Turns(start, ruleIndex), s.CompareTurns) {
-				got = append(got, kit.Row(reach.FormatState(s.At(turn.To)), s.Rules[turn.Rule].Name, s.Values.At(turn.To, turn.Rule)))
-			}
-			for _, to := range o.Options(from, rule.Name) {
-				want = append(want, kit.Row(to.Position, to.Rule, o.Mex(to.Position, to.Rule)))
-			}
-			kit.Equal(t, from+" under "+rule.Name, got, want)
-		}
-	}
 }

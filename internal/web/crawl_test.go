@@ -64,9 +64,13 @@ var kindsOfFile = map[string]func(t *testing.T) string{
 		spec.Budget.MaxClasses, spec.Budget.MaxHeap = 0, 200
 		return kit.Atlas(t, spec)
 	},
-	"unknown values": func(t *testing.T) string { return atlasOf(t, 800, bothRules[:1], "0.76") },
-	"two reaches":    func(t *testing.T) string { return atlasOf(t, 60, bothRules, "0.22", "kayles", "nim", "0.74") },
-	"sheets":         func(t *testing.T) string { return kit.Sheets(t, engine.Bounds{Heaps: 2, MaxHeap: 3}) },
+	"unknown values": func(t *testing.T) string {
+		spec := schema.DefaultAtlas("0.76")
+		spec.Budget.MaxClasses, spec.Budget.MaxHeap = 40, 400
+		return kit.Atlas(t, spec)
+	},
+	"two reaches": func(t *testing.T) string { return atlasOf(t, 60, bothRules, "0.22", "kayles", "nim", "0.74") },
+	"sheets":      func(t *testing.T) string { return kit.Sheets(t, engine.Bounds{Heaps: 2, MaxHeap: 3}) },
 }
 
 func datasetOf(game, rules string, heaps, maxHeap, maxCounters int) func(t *testing.T) string {

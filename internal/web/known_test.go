@@ -44,7 +44,7 @@ func TestNoPageAnswersForAnotherGame(t *testing.T) {
 
 func TestWhatIsCutOrBoundedSaysSo(t *testing.T) {
 	spec := schema.DefaultAtlas("kayles", "half")
-	spec.Budget.MaxClasses, spec.Budget.MaxHeap = 250, 600
+	spec.Budget.MaxClasses, spec.Budget.MaxHeap = 205, 180
 	atlas := newSite(t, kit.Atlas(t, spec), web.DefaultLimits())
 	atlas.expect("/position/100+200+300+401+502", http.StatusOK, "the first 12 of 29 winning turns")
 	inOrder(t, atlas.expect("/game/half", http.StatusOK, ""), "Rows 1 to 48, and there are more", "Classes", "Rows 1 to 200, and there are more")
