@@ -56,6 +56,7 @@ test-corruption:
 test-race:
 	CGO_ENABLED=1 go test -race -count=1 -vet=off ./build ./internal/memory ./internal/reach ./internal/script ./internal/web ./schema \
 		-run 'Cancel|Export|Budget|CountsNothing|DryRunOfStates|ScriptsAgree|SolveAgrees|EndlessLoop|LikelyMistake|SheetsThat|AtOnce|SlowSQL|QueryStops'
+	CGO_ENABLED=1 go test -race -count=1 -vet=off ./internal/work
 
 # Each target gets that long. What it finds is saved under testdata/fuzz, where make test replays it.
 fuzz:
