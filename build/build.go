@@ -16,8 +16,8 @@ import (
 	"nimpass/schema"
 )
 
-// Version is the release of nimpass, which a file stores as tool_version.
-const Version = "1.4.0"
+// Version is the release of nimpass, which a file stores as tool_version. Between releases it ends in -dev.
+const Version = "2.0.0-dev"
 
 // Options adjust a build. The zero value is ready to use.
 type Options struct {

@@ -59,7 +59,7 @@ var catalogue = sync.OnceValue(listRules)
 
 func listRules() []Rule {
 	rules := []Rule{{Name: Plain, AfterMove: Plain, PassLegal: Never, HasValues: true,
-		Description: "No pass, or every pass is spent."}}
+		Description: "No pass is allowed, or every pass has been used."}}
 	shared := func(name, afterPass string, legal Legality, description string) {
 		rules = append(rules, Rule{Name: name, AfterMove: name, AfterPass: afterPass, PassLegal: legal,
 			HasValues: true, Description: description})
@@ -87,7 +87,7 @@ func listRules() []Rule {
 		wait := name + "_passed"
 		shared(name, wait, Always, passes+" shared passes, never straight after a pass.")
 		rules = append(rules, Rule{Name: wait, AfterMove: resume, PassLegal: Never, HasValues: true, IsStage: true,
-			Description: "Helper of " + name + ": a pass was just made, so an ordinary move must follow."})
+			Description: "The stage of " + name + " just after a pass, when an ordinary move must follow."})
 	}
 	noRepeat("no_repeat", "Unlimited", "no_repeat")
 	for n, fewer := 2, "permissive"; n <= maxPasses; n++ {
@@ -103,9 +103,9 @@ func listRules() []Rule {
 		Rule{Name: both, AfterMove: both, AfterPass: mover, PassLegal: WhileMove,
 			Description: "Each player holds one restrictive pass."},
 		Rule{Name: mover, AfterMove: opponent, AfterPass: Plain, PassLegal: WhileMove, IsStage: true,
-			Description: "Helper of per_player: only the player to move holds a pass."},
+			Description: "The stage of per_player in which only the player to move holds a pass."},
 		Rule{Name: opponent, AfterMove: mover, PassLegal: Never, IsStage: true,
-			Description: "Helper of per_player: only the other player holds a pass."})
+			Description: "The stage of per_player in which only the other player holds a pass."})
 
 	shared("own", Plain, WhereMayPass, "One shared pass, legal exactly where the script's may_pass is true.")
 	return append(rules,

@@ -1,8 +1,9 @@
--- What each value gives away about the heaps.
+-- What each value reveals about the positions that have it.
 --
--- A row for each value, with the nim-sums, heap counts and counters of the
--- positions that have it. The column fixes names those of the three that the
--- value settles. A clue that holds within these bounds may fail beyond them.
+-- There is a row for each value. It gives the nim-sums, the numbers of heaps and
+-- the numbers of counters of the positions with that value. The column fixes
+-- names those of the three that are the same in all these positions. What holds
+-- within the file's bounds may fail beyond them.
 --
 -- option rule (rule): the pass rule
 -- needs: values

@@ -1,8 +1,9 @@
 -- The smallest board that tells two positions apart.
 --
--- Laid beside each, it gives them different values. It is 0 where they differ
--- already. Only a company that fits the bounds beside both is tried, so no rows
--- proves nothing.
+-- A company is a board that is added to both positions. The answer is the
+-- smallest company that gives them different values, or 0 if their values differ
+-- already. A company is tried only if both sums are within the file's bounds, so
+-- an empty answer does not prove that there is none.
 --
 -- argument a (position): the first position
 -- argument b (position): the second position
@@ -15,7 +16,7 @@
 -- empty under: rules where the nim-sum fixes the value
 -- empty: No company within these bounds tells them apart.
 
--- The numbers in each text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in each text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
 word(side, size, rest) AS (
   SELECT side, 0, ltrim(replace(text, '+', ' ')) FROM typed

@@ -1,7 +1,8 @@
 -- The options of two positions side by side.
 --
--- A row for each value, with the smallest option of each position that has it.
--- The first value that a side lacks is the value of that position.
+-- There is a row for each value, with the smallest option of each position that
+-- has that value. The value of a position is the least value for which it has no
+-- option.
 --
 -- argument a (position): the first position
 -- argument b (position): the second position
@@ -9,8 +10,8 @@
 -- needs: values
 -- empty: Neither position has a legal turn.
 
--- The numbers in each text, and a 0. There are none unless it is heaps parted by + or spaces.
--- In a file of states, commas part them too, and they may stand in brackets.
+-- The numbers in each text, and a 0. There are none unless it is heaps separated by + or spaces.
+-- In a file of states, commas separate them too, and they may stand in brackets.
 WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 typed(side, text) AS (
   SELECT side, CASE WHEN states THEN replace(trim(text, '()[]{} '), ',', '+') ELSE text END

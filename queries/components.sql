@@ -1,8 +1,9 @@
--- Single heaps of equal plain value that the pass tells apart.
+-- Single heaps that have the same plain value but differ with the pass.
 --
--- For each plain value, a is the first non-empty heap that has it, and b the
--- first that has it and another value under the rule. Any row shows that a
--- Grundy value and an "is it empty" bit do not decide the pass.
+-- For each plain value, a is the smallest non-empty heap with that value. The
+-- heap b is the smallest with the same plain value but another value under the
+-- rule. Any row shows that the value with the pass does not follow from a heap's
+-- plain value and whether the heap is empty.
 --
 -- option rule (rule): the pass rule
 -- needs: values
@@ -10,7 +11,7 @@
 -- depends: bounds
 -- empty under: rules where the nim-sum fixes the value
 -- empty in: games where a heap is worth its size
--- empty: Within these bounds, no two non-empty heaps have one plain value and two values under this rule.
+-- empty: Within these bounds, no two non-empty heaps have the same plain value and different values under this rule.
 
 WITH single AS (
   -- The first heap with each pair of values. The id of a single heap is its

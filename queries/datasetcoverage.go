@@ -140,7 +140,7 @@ func (d dataset) whyUnanswerable(ctx context.Context, f *schema.File, n need) (s
 	partial := func(consequence string) string {
 		kept := "the losses"
 		if m.MaxValue > 0 {
-			kept = fmt.Sprint("the positions worth at most ", m.MaxValue)
+			kept = fmt.Sprint("the positions with a value of at most ", m.MaxValue)
 		}
 		return fmt.Sprintf("this file is partial: it holds only %s under %s, and %s", kept, m.Rules[0], consequence)
 	}

@@ -1,6 +1,7 @@
 -- The positions on which two rules disagree.
 --
--- Smallest first. Values are compared, or outcomes where a rule has no values.
+-- The positions are listed smallest first. The query compares their values, or
+-- their outcomes if either rule has no values.
 --
 -- argument rule_a (rule): the first rule
 -- argument rule_b (rule): the second rule

@@ -1,7 +1,8 @@
 -- Which values share a nim-sum.
 --
--- A row for each nim-sum, with the values that its positions take. Where every
--- row has one value, the nim-sum decides the game.
+-- There is a row for each nim-sum, with the values of the positions that have
+-- that nim-sum. If every row has just one value, the nim-sum determines the
+-- value.
 --
 -- option rule (rule): the pass rule
 -- needs: values

@@ -1,7 +1,8 @@
--- The backward question: every position of a value.
+-- The backward question: every position with a given value.
 --
--- Smallest first. Narrow the list with whatever else you know about the board.
--- Larger bounds may hold more positions of the same value.
+-- The positions are listed smallest first. The options narrow the list by
+-- whatever else you know about the board. A file with larger bounds may have more
+-- positions with the same value.
 --
 -- argument value (value): the Grundy value
 -- option rule (rule): the pass rule
@@ -15,7 +16,7 @@
 -- gives: boards
 -- empty: No such position within these bounds.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(:contains, '+', ' '))
   WHERE :contains NOT GLOB '*[^0-9+ ]*' AND :contains NOT GLOB '*[0-9] 0[0-9]*'

@@ -1,8 +1,8 @@
--- Known laws, recomputed from the rows.
+-- Known laws, tested against the rows of the file.
 --
--- A row for each law that the game, rules and bounds of the file can test.
--- Expected is the number of positions that the law speaks of, and found the
--- number at which the rows bear it out.
+-- There is a row for each law that the game, rules and bounds of the file can
+-- test. The column expected counts the positions that the law applies to, and
+-- found counts those at which the law holds.
 --
 -- partial: stored
 -- depends: bounds

@@ -1,7 +1,7 @@
 -- The positions that the player to move loses.
 --
--- Smallest first. In Nim with a restrictive pass, those of three heaps are the
--- open problem.
+-- The positions are listed smallest first. In Nim under the rule restrictive, no
+-- formula is known for the losses with three heaps.
 --
 -- option rule (rule): the pass rule
 -- option heap_count (number): only this many heaps

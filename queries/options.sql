@@ -1,17 +1,18 @@
--- Every legal turn from one position, and what it is worth.
+-- Every legal turn from one position, with the value that it leaves.
 --
--- Smallest first. Under a rule that has values, the value of the position is the
--- mex of to_value: the least number that is missing there. Each to_outcome is for
--- the player who moves next.
--- A player with no turn has lost, or under a misere rule has won.
+-- The turns are listed by the position that they leave, smallest first. Under a
+-- rule that has values, the value of the position is the mex of to_value, which
+-- is the least number missing from that column. The column to_outcome is for the
+-- player who moves next. A player with no legal turn has lost, or under a misere
+-- rule has won.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state
 -- option rule (rule): the pass rule
 -- gives: turns
 -- empty: No legal turn: play has ended.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
--- In a file of states, commas part them too, and they may stand in brackets.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
+-- In a file of states, commas separate them too, and they may stand in brackets.
 WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 word(size, rest, place, state) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')), 0, ''

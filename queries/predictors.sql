@@ -1,8 +1,10 @@
--- Whether the nim-sum and one more number fix the value.
+-- Whether the nim-sum and one more number determine the value.
 --
--- A class is the positions that agree in the nim-sum and the predictor. It is
--- mixed if they take more than one value, so a predictor that works has no
--- mixed class. The empty board counts, with 0 for each number.
+-- A predictor is a number such as the counters or the largest heap. A class is
+-- all the positions with the same nim-sum and the same predictor. A class is
+-- mixed if its positions have more than one value, so a predictor that determines
+-- the value has no mixed class. The empty board is included, and its predictors
+-- are all 0.
 --
 -- option rule (rule): the pass rule
 -- needs: values

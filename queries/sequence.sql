@@ -1,6 +1,6 @@
 -- The values of single heaps, without and with the pass.
 --
--- By size from 0, as the OEIS lists them.
+-- There is a row for each size of heap, starting from 0, as in the OEIS.
 --
 -- option rule (rule): the pass rule
 -- needs: values

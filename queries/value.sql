@@ -1,15 +1,15 @@
 -- The value and outcome of one position under each rule.
 --
--- The outcome is for the player about to move. A misere or per_player rule has
--- an outcome and no value.
+-- The outcome is for the player about to move. The misere and per_player rules
+-- give an outcome but no value.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state
 -- partial: stored
 -- rules: each
 -- gives: value
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
--- In a file of states, commas part them too, and they may stand in brackets.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
+-- In a file of states, commas separate them too, and they may stand in brackets.
 WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 word(size, rest, place, state) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')), 0, ''

@@ -1,9 +1,10 @@
 -- The turns that win from one position.
 --
--- They leave the opponent a loss, and are listed smallest first. A partial file
--- of Nim answers for any board within its bounds, stored or not. Bare SQL also
--- gives no rows for a board that is outside the file, where nimpass refuses, and
--- for a player with no turn, who under a misere rule has won.
+-- A turn wins if it leaves the opponent a loss. The turns are listed smallest
+-- first. A partial file of Nim answers for any board within its bounds, whether
+-- or not it stores that board. Outside nimpass, this SQL also gives no rows for a
+-- board that is outside the file, and for a player with no legal turn, who under
+-- a misere rule has won.
 --
 -- argument heaps (position): the position, such as 1+2+7, or the state
 -- option rule (rule): the pass rule
@@ -11,8 +12,8 @@
 -- gives: winning turns
 -- empty: No turn leaves the opponent a loss.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
--- In a file of states, commas part them too, and they may stand in brackets.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
+-- In a file of states, commas separate them too, and they may stand in brackets.
 WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 word(size, rest, place, state) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')), 0, ''

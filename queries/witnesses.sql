@@ -1,8 +1,8 @@
--- The smallest pairs with one nim-sum and two values.
+-- The smallest pairs of positions with the same nim-sum and different values.
 --
--- Position a is the smallest non-empty one with the nim-sum, and b the smallest
--- with the same nim-sum and another value. The pairs are listed by b, smallest
--- first.
+-- For each nim-sum, a is the smallest non-empty position with that nim-sum, and b
+-- is the smallest with the same nim-sum and another value. The pairs are listed
+-- by b, smallest first.
 --
 -- option rule (rule): the pass rule
 -- option nim_sum (value): only this nim-sum

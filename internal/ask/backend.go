@@ -94,9 +94,9 @@ func (f *File) FeaturedRule(ctx context.Context) string {
 	return asked[max(0, slices.IndexFunc(asked, func(rule string) bool { return rule != engine.Plain }))]
 }
 
-// IsHelperRule reports whether a rule is only a stage of play under another rule. For example, no_repeat_passed is the
+// IsStageRule reports whether a rule is only a stage of play under another rule. For example, no_repeat_passed is the
 // stage of no_repeat just after a pass. A rule that the file was explicitly built for never counts as such a stage.
-func (f *File) IsHelperRule(ctx context.Context, name string) bool {
+func (f *File) IsStageRule(ctx context.Context, name string) bool {
 	rule, _ := engine.ParseRule(name)
 	return rule.IsStage && !slices.Contains(f.askedRules(ctx), name)
 }

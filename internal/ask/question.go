@@ -74,7 +74,7 @@ func NewQuestion(typed string) (*Question, error) {
 	}
 	// Every question accepts a game, so that a file of a different game can refuse it instead of answering.
 	if !Takes(q.Query, "game") {
-		const help = "the game, if not the file's first"
+		const help = "the game, by default the first in the file"
 		q.Params = append(q.Params, queries.Param{Name: "game", Kind: queries.Game, Help: help})
 	}
 	return q, nil

@@ -219,7 +219,7 @@ func (r request) menus(rules []string) (fields []field) {
 // choosable returns the rules that a menu should offer. It leaves out any rule that is only a stage of play under
 // another rule, as no_repeat_passed is a stage of no_repeat.
 func (r request) choosable(rules []string) []string {
-	return slices.DeleteFunc(slices.Clone(rules), func(name string) bool { return r.file.IsHelperRule(r.ctx, name) })
+	return slices.DeleteFunc(slices.Clone(rules), func(name string) bool { return r.file.IsStageRule(r.ctx, name) })
 }
 
 // withChoice returns the choices of a menu, with chosen appended if it is missing. Otherwise the browser would select

@@ -146,7 +146,7 @@ func (l linker) cell(names []string, row []output.Cell, i int) string {
 	name, text, s := names[i], row[i].Text, l.subject
 	s.Game = column("game", l.game)
 	rule, errRule := engine.ParseRule(column("rule", l.rule))
-	if errRule == nil && l.file.IsHelperRule(l.ctx, rule.Name) {
+	if errRule == nil && l.file.IsStageRule(l.ctx, rule.Name) {
 		s = s.after(rule)
 	} else if errRule == nil {
 		s = s.under(rule)

@@ -1,10 +1,11 @@
--- The classes of a game, which are all that a board has to carry.
+-- The classes of a game: the sets of boards that play alike.
 --
--- Two boards are in one class when, beside any heaps, they have the same value
--- and the same plain value. Each class is listed by its smallest board. Unless
--- the game is solved, all those heaps are within its reach.
+-- Two boards are in the same class if they have the same plain value, and no
+-- heaps that are added to both give them different values. Each class is listed
+-- by its smallest board. If the game is not solved, this covers only heaps up to
+-- a certain size, called the reach.
 --
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- needs: classes
 

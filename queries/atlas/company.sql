@@ -1,13 +1,14 @@
 -- The smallest board that tells two positions apart.
 --
--- Laid beside each, it gives them different values. It is 0 where they differ
--- already. Every class is tried. In a solved game, no rows therefore proves that
--- there is no such board. In another game, it proves that only for the boards
--- whose heaps are within the reach.
+-- A company is a board that is added to both positions. The answer is the
+-- smallest company that gives them different values, or 0 if their values differ
+-- already. A board of every class is tried. So in a solved game, an empty answer
+-- proves that there is no such company. In any other game, it proves that only
+-- for heaps up to a certain size, called the reach.
 --
 -- argument a (position): the first position
 -- argument b (position): the second position
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- needs: classes
 -- empty: No company within the reach tells them apart.
@@ -21,7 +22,7 @@ WITH RECURSIVE chart AS (
 ),
 typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
 -- Add the heaps of each text up, class by class. One past the reach has its class
--- from the period, or none. The text must be heaps parted by + or spaces.
+-- from the period, or none. The text must be heaps separated by + or spaces.
 total(side, class, rest) AS (
   SELECT side, 0, ltrim(replace(text, '+', ' ')) FROM typed
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

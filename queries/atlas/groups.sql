@@ -1,9 +1,10 @@
 -- Which values share a nim-sum.
 --
--- A row for each nim-sum, with its classes and the values that they take.
--- Unless the game is solved, these are of the boards within its reach.
+-- There is a row for each nim-sum, with the number of its classes and their
+-- values. If the game is not solved, this covers only heaps up to a certain size,
+-- called the reach.
 --
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- needs: classes
 

@@ -1,11 +1,11 @@
--- The backward question: every class of boards that has a value.
+-- The backward question: every class of boards with a given value.
 --
 -- Each class is listed by its smallest board. In a solved game the list is
--- complete, so no rows proves that no board at all has the value. In another
--- game, it covers only the boards whose heaps are within the reach.
+-- complete, so an empty answer proves that no board has the value. In any other
+-- game, the list covers only heaps up to a certain size, called the reach.
 --
 -- argument value (value): the Grundy value
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- option nim_sum (value): only this nim-sum
 -- needs: classes

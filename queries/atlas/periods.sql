@@ -1,7 +1,8 @@
 -- The proved periods of single heaps, and which games are solved.
 --
--- A row for each game and rule. A period is the least one, and its preperiod
--- the least heap from which it holds. Both are blank unless they are proved.
+-- There is a row for each game and rule. Each period is the least possible, and
+-- its preperiod is the least heap from which the period holds. Both are blank
+-- unless they are proved.
 --
 -- option game (game): only this game
 -- option rule (rule): only this rule

@@ -1,9 +1,10 @@
 -- The values of single heaps, without and with the pass.
 --
--- By size from 0, as far as they are stored, or on by their proved periods.
--- A value is blank where it is not known.
+-- There is a row for each size of heap, starting from 0. The rows end with the
+-- last stored heap, unless a proved period is used to continue them. A value is
+-- blank where it is not known.
 --
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- option to (number): the last heap
 -- rules: plain too

@@ -1,16 +1,17 @@
 -- The value and outcome of one position under each rule.
 --
--- The outcome is for the player about to move. Any board of a solved game will
--- do. In another, its heaps must be within the reach, unless it is one heap
--- whose value is stored or follows from a proved period.
+-- The outcome is for the player about to move. A solved game answers for any
+-- board. Any other game answers for boards whose heaps are at most a certain
+-- size, called the reach, and for a single heap whose value is stored or follows
+-- from a proved period.
 --
 -- argument heaps (position): the position, such as 1+2+7
--- option game (game): the game, if not the first
+-- option game (game): the game, by default the first in the file
 -- option rule (rule): the pass rule
 -- rules: each
 -- gives: value
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(:heaps, '+', ' '))
   WHERE :heaps NOT GLOB '*[^0-9+ ]*' AND :heaps NOT GLOB '*[0-9] 0[0-9]*'

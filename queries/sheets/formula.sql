@@ -1,14 +1,15 @@
--- The backward question in closed form: every two heaps that give a fixed board a value.
+-- The backward question as a formula: every two heaps that give a fixed board a value.
 --
--- Each pair a <= b comes once. A row also stands for the pairs with any multiple
--- of step added to both, and step is 0 for a lone pair. A value of 0 gives the losses.
+-- Each pair of heaps is listed once, with a <= b. A row also stands for the pairs
+-- that result from adding the same multiple of step to a and b. If step is 0, the
+-- row is a single pair. The value 0 gives the losses.
 --
--- option fixed (position): the fixed board, if not the empty one
--- option value (value): the Grundy value, if not 0
+-- option fixed (position): the fixed board, by default the empty board
+-- option value (value): the Grundy value, by default 0
 -- option rule (rule): the pass rule
 -- holds: In nim under RULE, the whole list covers heaps of any size. A step may be added to both any number of times.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT coalesce(nullif(:fixed, ''), '0') AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

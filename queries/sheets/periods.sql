@@ -1,14 +1,15 @@
 -- The proved period of each sheet.
 --
--- The sheet of a fixed board is its value f(n) beside one more heap of n. From
--- the preperiod on, f(n + period) = f(n) + period. Both are the least such.
+-- The sheet of a fixed board is the value f(n) of that board with one more heap
+-- of n. From the preperiod on, f(n + period) = f(n) + period. The period and the
+-- preperiod are the least for which that holds.
 --
 -- option fixed (position): only this fixed board
 -- option rule (rule): the pass rule
 -- gives: periods
 -- holds: Each period shown is proved for all heaps, in nim under RULE.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT coalesce(nullif(:fixed, ''), '0') AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

@@ -1,14 +1,15 @@
--- The values of a fixed board beside one more heap, without and with the pass.
+-- The values of a fixed board with one more heap, without and with the pass.
 --
--- By the size of that heap, from 0, to the end of the first period or on by it.
+-- There is a row for each size of that heap, starting from 0. The rows end with
+-- the first period, unless you ask for more.
 --
--- option fixed (position): the fixed board, if not the empty one
+-- option fixed (position): the fixed board, by default the empty board
 -- option rule (rule): the pass rule
 -- option to (number): the last heap
 -- rules: plain too
 -- gives: sequence
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT coalesce(nullif(:fixed, ''), '0') AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

@@ -1,7 +1,8 @@
--- The backward question for known heaps: the one more heap that gives them a value.
+-- The backward question for known heaps: which heap to add to give them a value.
 --
--- There is always exactly one, which may be 0. The column heaps is the whole
--- board. The value, or else the largest of the known heaps, may have any size.
+-- There is always exactly one such heap, and it may be 0. The column heaps is the
+-- whole board. Either the value or the largest of the known heaps may have any
+-- size.
 --
 -- argument heaps (position): the known heaps, such as 2+5, or 0 for none
 -- argument value (value): the Grundy value
@@ -9,7 +10,7 @@
 -- gives: missing heap
 -- holds: This is exact, in nim under RULE: no other heap gives that value.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT :heaps AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

@@ -1,7 +1,8 @@
 -- The value and outcome of one position under each rule.
 --
--- The outcome is for the player about to move. The position is a fixed board and
--- one or two heaps of any size. A win whose value the file lacks has a blank one.
+-- The outcome is for the player about to move. The position must be one of the
+-- file's fixed boards with one or two more heaps of any size. The value is blank
+-- if the file shows that the position is a win, but not its value.
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
@@ -9,7 +10,7 @@
 -- gives: value
 -- holds: This is exact, in nim under RULE.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT :heaps AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

@@ -1,8 +1,9 @@
 -- The turns that win from one position.
 --
--- They leave the opponent a loss, and are listed smallest first. The position is
--- a fixed board and one or two heaps of any size. Bare SQL also gives no rows for
--- a board that is outside the file, where nimpass refuses.
+-- A turn wins if it leaves the opponent a loss. The turns are listed smallest
+-- first. The position must be one of the file's fixed boards with one or two more
+-- heaps of any size. Outside nimpass, this SQL also gives no rows for a board
+-- that the file does not cover.
 --
 -- argument heaps (position): the position, such as 1+2+7
 -- option rule (rule): the pass rule
@@ -10,7 +11,7 @@
 -- holds: This is exact, in nim under RULE.
 -- empty: No winning move: the player to move loses.
 
--- The numbers in the text, and a 0. There are none unless it is heaps parted by + or spaces.
+-- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 WITH RECURSIVE word(size, rest) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')) FROM (SELECT :heaps AS text)
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'

@@ -36,8 +36,8 @@ CREATE TABLE sequences (
 ) WITHOUT ROWID;
 
 CREATE TABLE classes (
-  -- Boards are in one class when, beside any heaps, they have the same value and
-  -- the same plain value. Unless the game is solved, all heaps are within its reach.
+  -- Two boards are in the same class if they have the same plain value, and no heaps that are added to
+  -- both give them different values. If the game is not solved, this covers only heaps up to its reach.
   game       TEXT,    -- as in games
   rule       TEXT,    -- as in games
   class      INTEGER, -- numbered smallest first, so the empty board is in class 0

@@ -43,7 +43,7 @@ CREATE TABLE heap_values (
 
 CREATE TABLE positions (
 {{- if .Partial}}
-  -- Only the positions within the bounds that are worth at most max_value.
+  -- Only the positions within the bounds whose value is at most max_value.
 {{- else}}
   -- Every position within the bounds, with its value under each rule.
 {{- end}}
@@ -57,7 +57,7 @@ CREATE TABLE positions (
   heap_count INTEGER, -- non-empty heaps
   counters INTEGER, -- the sum of the heaps
 {{- end}}
-  nim_sum INTEGER, -- {{if .IsSum}}the XOR of the heaps' own Grundy values{{else}}the plain value, since a board of this game is no sum{{end}}
+  nim_sum INTEGER, -- {{if .IsSum}}the XOR of the heaps' own Grundy values{{else}}the plain value, since a board of this game is not a sum of its heaps{{end}}
 {{- range $i, $name := .Coordinates}}
   "{{.}}" INTEGER, -- coordinate number {{next $i}}
 {{- else}}{{range slots}}
