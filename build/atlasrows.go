@@ -107,7 +107,7 @@ func (s namedChart) sumRows(emit emitter) {
 }
 
 func atlasReadme(atlas schema.Atlas) readme {
-	r := readme{File: atlas, Rule: atlas.Rules[0], Recipes: []recipe{{Query: "periods"}}}
+	r := readme{File: atlas, Rule: atlas.DefaultRule(), Recipes: []recipe{{Query: "periods"}}}
 	r.Rules, _ = engine.Rules(atlas.Rules...) // This cannot fail, because the atlas was made with these rules.
 	if atlas.Budget.MaxClasses > 0 {
 		r.Recipes = []recipe{{Query: "groups"}, backwardRecipe}

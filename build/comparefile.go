@@ -51,7 +51,11 @@ func (r *Report) compareAll(ctx context.Context, f *schema.File, c contents,
 // compareExtras checks the definitions of the file's extras (see [queries.Extras]). The returned map is true for the
 // name of each extra that is absent, or differs from this release's. The rows of those extras must not be read.
 func (r *Report) compareExtras(f *schema.File) (unreadable map[string]bool) {
-	want, _ := queries.Extras(f.About) // This already succeeded when the file was opened.
+	about := f.About
+	if meta, isOld := asReadByRelease1(about); isOld {
+		about = meta // Which views a dataset has depends on its default rule.
+	}
+	want, _ := queries.Extras(about) // This already succeeded when the file was opened.
 	unreadable = make(map[string]bool)
 	for _, object := range want {
 		unreadable[object.Name] = !slices.ContainsFunc(f.Extras, object.Same)

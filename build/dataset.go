@@ -163,7 +163,7 @@ func expectedDataset(ctx context.Context, f checkedFile, m schema.Meta) (content
 }
 
 func (d datasetContents) readme(meta schema.Meta) readme {
-	r := readme{File: meta, Move: engine.Describe(d.problem.Game), Rules: d.rules, Rule: queries.DefaultRule(meta)}
+	r := readme{File: meta, Move: engine.Describe(d.problem.Game), Rules: d.rules, Rule: meta.DefaultRule()}
 	rule, _ := meta.Rule(r.Rule)
 	r.Recipes = []recipe{{Query: "groups"}}
 	if meta.Partial || !rule.HasValues {

@@ -16,7 +16,6 @@ import (
 
 	"nimpass/internal/script"
 	"nimpass/internal/sqltext"
-	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -50,11 +49,26 @@ func faultsOfCode(in schema.Kind, pieces ...storedCode) (faults []string) {
 // codeOfExtra returns the definition of one of the file's extras (see [queries.Extras]).
 func codeOfExtra(about schema.Description, extra schema.Object) storedCode {
 	code := sqltext.Code(extra.SQL)
-	if meta, isDataset := about.(schema.Meta); isDataset {
-		// Code has a space between any two tokens, so no SQL can pass for the placeholder.
-		code = strings.ReplaceAll(code, " '"+queries.DefaultRule(meta)+"' ", " <rule> ")
+	if meta, isOld := asReadByRelease1(about); isOld {
+		// The views of those releases name their rule. Code has a space between any two tokens, so no SQL can pass for
+		// the placeholder.
+		code = strings.ReplaceAll(code, " '"+meta.DefaultRule()+"' ", " <rule> ")
 	}
 	return storedCode{"the " + extra.Type + " " + extra.Name, code}
+}
+
+// asReadByRelease1 reports whether the file is a dataset that a release 1.x has built. If so, it returns a description
+// with the default rule of those releases, which was restrictive if the file stored it, and otherwise the first rule.
+func asReadByRelease1(about schema.Description) (meta schema.Meta, isOld bool) {
+	meta, isDataset := about.(schema.Meta)
+	if !isDataset || !strings.HasPrefix(meta.ToolVersion, "1.") {
+		return schema.Meta{}, false
+	}
+	meta.Rules = meta.Rules[:1]
+	if _, stored := meta.Rule("restrictive"); stored {
+		meta.Rules = []string{"restrictive"}
+	}
+	return meta, true
 }
 
 // codeInTable reads the code in the named table, whose definition must have been checked. Most tables have none.

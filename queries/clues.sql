@@ -9,7 +9,15 @@
 -- needs: values
 -- depends: bounds
 
-WITH clue AS (
+WITH chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
+clue AS (
   SELECT value,
          sum(positions) AS positions,
          count(*) AS nim_sum_count,
@@ -20,7 +28,7 @@ WITH clue AS (
          max(largest_id) AS largest_id
   -- The LIMIT keeps SQLite from dropping the order that nim_sum_set relies on.
   FROM (SELECT * FROM value_groups
-        WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+        WHERE rule = (SELECT rule FROM chosen)
         ORDER BY value, nim_sum LIMIT -1)
   GROUP BY value
 )

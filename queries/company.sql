@@ -16,8 +16,16 @@
 -- empty under: rules where the nim-sum fixes the value
 -- empty: No company within these bounds tells them apart.
 
+WITH RECURSIVE chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- The numbers in each text, and a 0. There are none unless it is heaps separated by + or spaces.
-WITH RECURSIVE typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
+typed(side, text) AS (VALUES ('a', :a), ('b', :b)),
 word(side, size, rest) AS (
   SELECT side, 0, ltrim(replace(text, '+', ' ')) FROM typed
   WHERE text NOT GLOB '*[^0-9+ ]*' AND text NOT GLOB '*[0-9] 0[0-9]*'
@@ -67,7 +75,7 @@ company(id, heaps, slot, size, counters, id_a, id_b) AS (
 )
 SELECT coalesce(nullif(substr(c.heaps, 2), ''), '0') AS company, a.value AS value_a, b.value AS value_b
 FROM company c
-CROSS JOIN position_values a ON a.position_id = id_a AND a.rule = coalesce(nullif(:rule, ''), 'restrictive')
+CROSS JOIN position_values a ON a.position_id = id_a AND a.rule = (SELECT rule FROM chosen)
 CROSS JOIN position_values b ON b.position_id = id_b AND b.rule = a.rule
 WHERE a.value <> b.value
 ORDER BY c.id LIMIT 1;

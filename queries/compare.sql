@@ -10,9 +10,17 @@
 -- needs: values
 -- empty: Neither position has a legal turn.
 
+WITH RECURSIVE chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- The numbers in each text, and a 0. There are none unless it is heaps separated by + or spaces.
 -- In a file of states, commas separate them too, and they may stand in brackets.
-WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
+file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 typed(side, text) AS (
   SELECT side, CASE WHEN states THEN replace(trim(text, '()[]{} '), ',', '+') ELSE text END
   FROM file, (SELECT 'a' AS side, :a AS text UNION ALL SELECT 'b', :b)
@@ -47,7 +55,7 @@ cell AS (
   -- Beside min(), SQLite takes the other columns from the row that has it.
   SELECT side, to_value, to_heaps, kind, min(to_id)
   FROM board CROSS JOIN options ON position_id = board.id
-  WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+  WHERE rule = (SELECT rule FROM chosen)
   GROUP BY side, to_value
 )
 SELECT to_value AS value,
@@ -59,6 +67,6 @@ SELECT to_value AS value,
        (SELECT heaps FROM board WHERE side = 'b') AS b
 FROM cell
 WHERE (SELECT count(*) FROM board) = 2
-  AND (SELECT has_values FROM rules WHERE name = coalesce(nullif(:rule, ''), 'restrictive'))
+  AND (SELECT has_values FROM rules WHERE name = (SELECT rule FROM chosen))
 GROUP BY to_value
 ORDER BY to_value;

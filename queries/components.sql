@@ -13,13 +13,21 @@
 -- empty in: games where a heap is worth its size
 -- empty: Within these bounds, no two non-empty heaps have the same plain value and different values under this rule.
 
-WITH single AS (
+WITH chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
+single AS (
   -- The first heap with each pair of values. The id of a single heap is its
   -- weight in the first slot.
   SELECT v.nim_sum AS plain, v.value, min(w.size) AS heap
   FROM id_weights w CROSS JOIN position_values v ON v.position_id = w.weight
   WHERE w.slot = 1 AND w.size > 0
-    AND v.rule = coalesce(nullif(:rule, ''), 'restrictive')
+    AND v.rule = (SELECT rule FROM chosen)
     AND NOT EXISTS (SELECT 1 FROM dataset WHERE key IN ('max_value', 'coordinates'))
   GROUP BY v.nim_sum, v.value
 ),

@@ -23,7 +23,7 @@ import (
 type dataset struct{ schema.Meta }
 
 func (dataset) folder() string         { return "." }
-func (d dataset) defaultRule() string  { return defaultRule(d.Spec) }
+func (d dataset) defaultRule() string  { return d.DefaultRule() }
 func (d dataset) answers(q Query) bool { return q.Answers(d.Meta) }
 
 // decides looks only at the bounds for a board. If a partial file has no row for a board within its bounds, the board's
@@ -38,18 +38,6 @@ func (d dataset) decides(ctx context.Context, f *schema.File, game, rule, positi
 	}
 	found, _ := d.hasState(ctx, f, position) // A later query reports any read error.
 	return found
-}
-
-// DefaultRule returns the rule that a query uses when it is given no rule. That is restrictive if the dataset stores
-// it, and otherwise the first rule that the dataset was built for.
-func DefaultRule(m schema.Meta) string { return defaultRule(m.Spec) }
-
-func defaultRule(s schema.Spec) string {
-	rules, _ := engine.Rules(s.Rules...) // The result is empty if a rule is unknown.
-	if slices.ContainsFunc(rules, func(r engine.Rule) bool { return r.Name == "restrictive" }) {
-		return "restrictive"
-	}
-	return s.Rules[0]
 }
 
 // Answers reports whether the dataset that m describes can answer the query for at least some arguments.

@@ -16,8 +16,16 @@
 -- gives: boards
 -- empty: No such position within these bounds.
 
+WITH RECURSIVE chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
-WITH RECURSIVE word(size, rest) AS (
+word(size, rest) AS (
   SELECT 0, ltrim(replace(:contains, '+', ' '))
   WHERE :contains NOT GLOB '*[^0-9+ ]*' AND :contains NOT GLOB '*[0-9] 0[0-9]*'
     AND '+' || replace(:contains, ' ', '') || '+' NOT GLOB '*++*'
@@ -37,7 +45,9 @@ SELECT heaps, heap_count, counters, nim_sum
 FROM positions_by_value
 -- Compared with an INTEGER column, '10' is 10, while '' and junk equal nothing.
 WHERE value = :value
-  AND rule = coalesce(nullif(:rule, ''), 'restrictive')
+  AND rule = (SELECT rule FROM chosen)
+  -- This test has no subquery, so SQLite can skip the other rules without reading their rows.
+  AND (coalesce(:rule, '') = '' OR rule = :rule)
   AND position_id < (SELECT coalesce(id, 1e19) FROM beyond)
   AND (:nim_sum ISNULL OR :nim_sum = '' OR nim_sum = :nim_sum)
   AND (:heap_count ISNULL OR :heap_count = '' OR heap_count = :heap_count)
@@ -51,5 +61,5 @@ WHERE value = :value
     WHEN NOT instr('+' || heaps || '+', (SELECT text FROM run ORDER BY size DESC)) THEN 0
     WHEN (SELECT count(*) = 1 FROM run) THEN 1
     ELSE (SELECT min(instr('+' || heaps || '+', text)) FROM run) END
-  AND (SELECT has_values FROM rules WHERE name = coalesce(nullif(:rule, ''), 'restrictive'))
+  AND (SELECT has_values FROM rules WHERE name = (SELECT rule FROM chosen))
 ORDER BY position_id;

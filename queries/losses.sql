@@ -10,9 +10,19 @@
 -- gives: boards
 -- empty: No such loss within these bounds.
 
+WITH chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+)
 SELECT heaps, heap_count, counters, nim_sum
 FROM positions_by_value
 WHERE value = 0
-  AND rule = coalesce(nullif(:rule, ''), 'restrictive')
+  AND rule = (SELECT rule FROM chosen)
+  -- This test has no subquery, so SQLite can skip the other rules without reading their rows.
+  AND (coalesce(:rule, '') = '' OR rule = :rule)
   AND (coalesce(:heap_count, '') = '' OR heap_count = :heap_count)
 ORDER BY position_id;

@@ -11,9 +11,17 @@
 -- gives: turns
 -- empty: No legal turn: play has ended.
 
+WITH RECURSIVE chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 -- In a file of states, commas separate them too, and they may stand in brackets.
-WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
+file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 word(size, rest, place, state) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')), 0, ''
   FROM (SELECT CASE WHEN states THEN replace(trim(:heaps, '()[]{} '), ',', '+') ELSE :heaps END AS text FROM file)
@@ -41,5 +49,5 @@ asked AS (
 SELECT kind, to_heaps, to_rule, to_value, to_outcome, heaps
 FROM options
 WHERE position_id = (SELECT id FROM asked)
-  AND rule = coalesce(nullif(:rule, ''), 'restrictive')
+  AND rule = (SELECT rule FROM chosen)
 ORDER BY to_id;

@@ -11,11 +11,19 @@
 -- needs: heaps
 -- depends: bounds
 
+WITH chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- Each predictor sorts the table once, and that is all the cost. So a class is one
 -- integer, and each LIMIT makes SQLite find it and the value before it sorts.
-WITH asked(rule) AS (
+asked(rule) AS (
   SELECT name FROM rules
-  WHERE name = coalesce(nullif(:rule, ''), 'restrictive') AND has_values
+  WHERE name = (SELECT rule FROM chosen) AND has_values
     AND NOT EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
 ),
 class(place, predictor, mixed) AS (

@@ -14,7 +14,7 @@ import (
 // most similar to base, and the last is the smallest. Any of them may be too large to build. Datasets returns an error
 // if no dataset can answer.
 func (q Query) Datasets(base schema.Spec, args map[string]string) ([]schema.Spec, error) {
-	n, err := q.parseArgs(defaultRule(base), args)
+	n, err := q.parseArgs(base.DefaultRule(), args)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package queries_test
 
 import (
+	"database/sql"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -144,4 +145,34 @@ func TestStoredSQLTakesHeapsInAnyOrderAndSpaces(t *testing.T) {
 			}
 		}
 	})
+}
+
+// The stored SQL repeats the choice of schema.DefaultAmong.
+func TestEveryQueryHasTheFilesDefaultRuleWithoutNimpass(t *testing.T) {
+	t.Parallel()
+	game := kit.Script(t, "def leaves(heap): return range(heap)\ndef may_pass(board): return max([0] + board) > 2")
+	for rules, want := range map[string]string{
+		"restrictive,own": "own", "permissive,restrictive": "restrictive", "nonempty,plain": "nonempty",
+		"restrictive_3": "restrictive_3", "plain,no_repeat": "plain", "misere": "misere",
+	} {
+		p := kit.Problem(t, "nim", rules, 3, 4, 0)
+		p.Game = game
+		d := kit.Open(t, kit.Build(t, p))
+		kit.Equal(t, rules, []string{d.DefaultRule()}, []string{want})
+		for _, q := range queries.For(d.Meta) {
+			bare := func(rule string) (rows []string) {
+				given := map[string]string{"rule": rule, "heaps": "2+3", "a": "3", "b": "1+2", "value": "1"}
+				var args []any
+				for _, p := range q.Params {
+					args = append(args, sql.Named(p.Name, given[p.Name]))
+				}
+				kit.Must(t, d.Read(t.Context(), q.SQL, kit.Collect(&rows), args...))
+				return rows
+			}
+			kit.Equal(t, rules+": "+q.Name, bare(""), bare(want))
+			if q.Name == "losses" && bare("") == nil {
+				t.Errorf("%s: there are no losses", rules)
+			}
+		}
+	}
 }

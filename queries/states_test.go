@@ -24,7 +24,7 @@ func TestQueriesOfStatesAgreeWithBruteForce(t *testing.T) {
 			oracle, _ := kit.RandomStates(t, r)
 			oracle.Problem.Rules = append(oracle.Problem.Rules, "restrictive")
 			path := kit.Build(t, oracle.Problem)
-			d, o := kit.Open(t, path), answers{oracle, "restrictive"}
+			d, o := kit.Open(t, path), answers{oracle, schema.DefaultAmong(oracle.Problem.Rules)}
 			a, b := o.Positions[r.IntN(len(o.Positions))], o.Positions[r.IntN(len(o.Positions))]
 			var values, moves, differences []string
 			for _, rule := range d.RuleNames() {

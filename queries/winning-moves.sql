@@ -12,9 +12,17 @@
 -- gives: winning turns
 -- empty: No turn leaves the opponent a loss.
 
+WITH RECURSIVE chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
 -- The numbers in the text, and a 0. There are none unless it is heaps separated by + or spaces.
 -- In a file of states, commas separate them too, and they may stand in brackets.
-WITH RECURSIVE file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
+file(states) AS (SELECT EXISTS (SELECT 1 FROM dataset WHERE key = 'coordinates')),
 word(size, rest, place, state) AS (
   SELECT 0, ltrim(replace(text, '+', ' ')), 0, ''
   FROM (SELECT CASE WHEN states THEN replace(trim(:heaps, '()[]{} '), ',', '+') ELSE :heaps END AS text FROM file)
@@ -57,7 +65,7 @@ covered AS (
   SELECT r.name AS rule, r.pass_legal, folded.nim_sum, folded.counters, folded.heaps
   FROM folded, rules r
   WHERE folded.counters = (SELECT sum(size) FROM word)
-    AND r.name = coalesce(nullif(:rule, ''), 'restrictive')
+    AND r.name = (SELECT rule FROM chosen)
     AND r.name = (SELECT value FROM dataset WHERE key = 'rules')
     AND 'nim' = (SELECT value FROM dataset WHERE key = 'game')
     AND EXISTS (SELECT 1 FROM dataset WHERE key = 'max_value')
@@ -67,7 +75,7 @@ SELECT kind, to_heaps, to_rule, heaps FROM (
   SELECT kind, to_heaps, to_rule, heaps, to_id
   FROM options
   WHERE position_id = (SELECT id FROM asked)
-    AND rule = coalesce(nullif(:rule, ''), 'restrictive')
+    AND rule = (SELECT rule FROM chosen)
     AND to_outcome = 'loss'
   UNION ALL
   -- Lower the last heap of each size to v, and look the result up.

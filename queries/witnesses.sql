@@ -11,11 +11,19 @@
 -- empty under: rules where the nim-sum fixes the value
 -- empty: No such witness within these bounds.
 
-WITH a AS (
+WITH chosen(rule) AS (
+  -- The given rule, or the file's default: own, or else restrictive, or else the first that it was built for.
+  SELECT coalesce(nullif(:rule, ''), CASE
+    WHEN instr(list, ',own,') THEN 'own'
+    WHEN instr(list, ',restrictive,') THEN 'restrictive'
+    ELSE substr(list, 2, instr(substr(list, 2), ',') - 1) END)
+  FROM (SELECT ',' || value || ',' AS list FROM dataset WHERE key = 'rules')
+),
+a AS (
   -- Beside min(), SQLite takes the other columns from the row that has it.
   SELECT rule, nim_sum, value, min(smallest_nonempty_id) AS id
   FROM value_groups
-  WHERE rule = coalesce(nullif(:rule, ''), 'restrictive')
+  WHERE rule = (SELECT rule FROM chosen)
   GROUP BY nim_sum
 )
 SELECT a.nim_sum, pa.heaps AS heaps_a, a.value AS value_a, b.heaps AS heaps_b, b.value AS value_b

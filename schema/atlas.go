@@ -136,6 +136,9 @@ func (a Atlas) Carried() []Script { return a.Scripts }
 // AskedRules returns the rules that the file was made for.
 func (a Atlas) AskedRules() []string { return a.Rules }
 
+// DefaultRule returns the rule of a question that names none.
+func (a Atlas) DefaultRule() string { return DefaultAmong(a.AskedRules()) }
+
 // StoredDigest returns the field Digest.
 func (a Atlas) StoredDigest() string { return a.Digest }
 

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -89,6 +90,8 @@ type Description interface {
 	Format() int
 	// AskedRules returns the rules that the file was made for, in the order in which they were asked for.
 	AskedRules() []string
+	// DefaultRule returns the rule of every question, page and picture that names none (see [DefaultAmong]).
+	DefaultRule() string
 	// StoredDigest returns the digest that the file gives for its results. Only verification checks that it is right.
 	StoredDigest() string
 	// Objects returns the schema: tables, then views, then indexes.
@@ -112,6 +115,17 @@ type Description interface {
 
 	// read reads the description from a file of the receiver's kind, and uses no field of the receiver.
 	read(ctx context.Context, from source) (Description, error)
+}
+
+// DefaultAmong returns the default rule of a file that is made for the given rules: own, or else restrictive, or else
+// the first. The shipped queries repeat this choice in SQL.
+func DefaultAmong(asked []string) string {
+	for _, rule := range []string{"own", "restrictive"} {
+		if slices.Contains(asked, rule) {
+			return rule
+		}
+	}
+	return cmp.Or(asked...)
 }
 
 // A source is a file whose description is being read. The file is not trusted, so the definition of a table must be

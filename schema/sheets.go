@@ -41,6 +41,9 @@ func (Sheets) Carried() []Script { return nil }
 // AskedRules returns the rules that the file was made for.
 func (Sheets) AskedRules() []string { return []string{"restrictive"} }
 
+// DefaultRule returns the rule of a question that names none.
+func (s Sheets) DefaultRule() string { return DefaultAmong(s.AskedRules()) }
+
 // StoredDigest returns the field Digest.
 func (s Sheets) StoredDigest() string { return s.Digest }
 

@@ -77,6 +77,9 @@ func (s Spec) Slots() int {
 // bound that does not apply stays 0.
 func (s Spec) Holding(heaps []int) Spec { return s.Within(s.Limits().Holding(heaps)) }
 
+// DefaultRule returns the rule of a question that names none.
+func (s Spec) DefaultRule() string { return DefaultAmong(s.Rules) }
+
 // Summary describes the dataset in one line.
 func (s Spec) Summary() string {
 	return fmt.Sprintf("%s, %s; rules %s", s.Game, s.Bounds(), strings.Join(s.Rules, ", "))

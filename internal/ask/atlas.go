@@ -11,6 +11,7 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/plot"
+	"nimpass/internal/script"
 	"nimpass/internal/words"
 	"nimpass/queries"
 	"nimpass/schema"
@@ -54,7 +55,7 @@ func (a atlas) Verified(ctx context.Context) string {
 
 func (a atlas) Examples(rule string) []Example {
 	if !slices.Contains(a.about.Rules, rule) {
-		rule = defaultAmong(a.about.Rules)
+		rule = a.about.DefaultRule()
 	}
 	where := "WHERE rule = '" + rule + "'"
 	noClasses := ""
@@ -148,7 +149,7 @@ func (a atlas) propose(ctx context.Context, r request) (proposal, error) {
 		return noCommand("%s", err), nil
 	}
 	query, _, _ := q.adaptTo(a.about)
-	rule := cmp.Or(q.values["rule"], defaultAmong(r.rules))
+	rule := cmp.Or(q.values["rule"], schema.DefaultAmong(r.rules))
 	if rule != engine.Plain || query.Header.NeedsClasses {
 		spec.Rules = []string{rule}
 	}
@@ -203,6 +204,9 @@ func previewCovers(
 // atlasCommand returns the command that makes the atlas of spec. It omits the flags that have their default values.
 func atlasCommand(spec schema.AtlasSpec) hint.Command {
 	command, defaults := hint.Command{"nimpass", "atlas"}.With(spec.Games...), schema.DefaultAtlas()
+	if slices.ContainsFunc(spec.Games, script.IsUserScript) {
+		defaults.Rules = nil // An atlas has no default rule for a script that defines may_pass.
+	}
 	command = command.WithFlagUnlessDefault("--rules", strings.Join(spec.Rules, ","), strings.Join(defaults.Rules, ","))
 	return command.WithNumberUnlessDefault("--octals", spec.Octals, 0).
 		WithNumberUnlessDefault("--subtractions", spec.Subtractions, 0).

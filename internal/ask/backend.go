@@ -81,29 +81,13 @@ func (f *File) about(ctx context.Context) schema.Description {
 func (f *File) askedRules(ctx context.Context) []string { return f.about(ctx).AskedRules() }
 
 // DefaultRule returns the rule that is used when a question names no rule.
-func (f *File) DefaultRule(ctx context.Context) string { return defaultAmong(f.askedRules(ctx)) }
-
-// FeaturedRule returns the rule that the file was most likely made to study. That is "own" if the file was built for
-// it, or else the first of the file's rules that is not plain, or else plain. The browser's first page opens with this
-// rule, but a question that names no rule still uses [File.DefaultRule].
-func (f *File) FeaturedRule(ctx context.Context) string {
-	asked := f.askedRules(ctx)
-	if slices.Contains(asked, "own") {
-		return "own"
-	}
-	return asked[max(0, slices.IndexFunc(asked, func(rule string) bool { return rule != engine.Plain }))]
-}
+func (f *File) DefaultRule(ctx context.Context) string { return f.about(ctx).DefaultRule() }
 
 // IsStageRule reports whether a rule is only a stage of play under another rule. For example, no_repeat_passed is the
 // stage of no_repeat just after a pass. A rule that the file was explicitly built for never counts as such a stage.
 func (f *File) IsStageRule(ctx context.Context, name string) bool {
 	rule, _ := engine.ParseRule(name)
 	return rule.IsStage && !slices.Contains(f.askedRules(ctx), name)
-}
-
-// defaultAmong returns the default rule of a file that was built for the given rules.
-func defaultAmong(rules []string) string {
-	return queries.DefaultRule(schema.Meta{Spec: schema.Spec{Rules: rules}})
 }
 
 // wrongKindError returns the error for a request that this kind of file cannot answer. what names the request, has is

@@ -72,11 +72,10 @@ func (b backward) whyImpossible() string {
 	case max(b.value, b.nimSum) == hugeNumber:
 		return "" // hugeNumber has replaced the typed number, so the laws below cannot be applied.
 	case laws.OfNimSum != nil && b.nimSum >= 0 && !worthTheValue(b.nimSum):
-		return fmt.Sprintf("under %s, every board of nim-sum %d is worth %d",
-			b.rule.Name, b.nimSum, laws.OfNimSum(b.nimSum))
+		return fmt.Sprintf("every board of nim-sum %d is worth %d", b.nimSum, laws.OfNimSum(b.nimSum))
 	case laws.OfNimSum != nil && !slices.ContainsFunc([]int{b.value - 1, b.value, b.value + 1}, worthTheValue):
 		// If any nim-sum gives this value, then a nim-sum within 1 of the value does (see engine.RuleLaws).
-		return fmt.Sprintf("under %s, no board is worth %d", b.rule.Name, b.value)
+		return fmt.Sprintf("no board is worth %d", b.value)
 	case laws.Like != "" && laws.Like != engine.Plain && b.nimSum == b.value &&
 		b.rule.PassLegal.Allows(hasMove, nonempty):
 		// The pass leads to an option that is worth the nim-sum, and a mex differs from the value of every option.

@@ -3,6 +3,7 @@ package ask
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"nimpass/build"
@@ -16,6 +17,15 @@ import (
 
 // smallCounterBound is a value of --max-counters that gives a small dataset, for a game whose moves split heaps.
 const smallCounterBound = 20
+
+// DefaultRuleOf returns the rule under which a game is solved if no rule is named: own if the game's script defines
+// may_pass, and otherwise restrictive.
+func DefaultRuleOf(game engine.Game) string {
+	if definition, _ := engine.DefinitionOf(game); definition.MayPass != nil {
+		return "own"
+	}
+	return DefaultSpec().DefaultRule()
+}
 
 // WithDefaults fills in the default game, bounds and rules, where the flags of nimpass build have not set them.
 func WithDefaults(p engine.Problem) engine.Problem {
@@ -31,9 +41,9 @@ func WithDefaults(p engine.Problem) engine.Problem {
 		b.Heaps, b.MaxHeap = cmp.Or(b.Heaps, defaults.Heaps), cmp.Or(b.MaxHeap, defaults.MaxHeap)
 	}
 	if p.Rules == nil && p.Partial {
-		p.Rules = defaults.Rules[:1]
+		p.Rules = []string{DefaultRuleOf(p.Game)}
 	} else if p.Rules == nil {
-		p.Rules = defaults.Rules
+		p.Rules = slices.Compact(append([]string{DefaultRuleOf(p.Game)}, defaults.Rules...))
 	}
 	return p
 }

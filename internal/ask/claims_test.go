@@ -86,17 +86,17 @@ func (in inquiry) completeTo(counters int) bool {
 // claims maps a pattern for each sentence that a dataset's note can print to a function that checks whether the
 // sentence is true. The function receives the pattern's submatches as n.
 var claims = map[string]func(in inquiry, n []string) bool{
-	`^Impossible at any bounds: .*at least (\d+) counters?\.$`: func(in inquiry, n []string) bool {
+	`^Impossible at any bounds, in .* under \w+: .*at least (\d+) counters?\.$`: func(in inquiry, n []string) bool {
 		in.values = maps.Clone(in.values)
 		delete(in.values, "counters")
 		return in.completeTo(number(n[1]) - 1)
 	},
-	`^Impossible at any bounds: .*every board of nim-sum (\d+) is worth (\d+)\.$`: func(in inquiry, n []string) bool {
+	`^Impossible at any bounds, in .* under \w+: .*every board of nim-sum (\d+) is worth (\d+)\.$`: func(in inquiry, n []string) bool {
 		return !slices.ContainsFunc(in.boards, func(p string) bool {
 			return in.NimSum(p) == number(n[1]) && in.Mex(p, in.rule) != number(n[2])
 		})
 	},
-	`^Impossible at any bounds: `: func(in inquiry, _ []string) bool { return in.answers() == nil },
+	`^Impossible at any bounds, in .* under \w+: `: func(in inquiry, _ []string) bool { return in.answers() == nil },
 	`^This list is complete whatever the bounds\.$`: func(in inquiry, _ []string) bool {
 		return in.completeTo(math.MaxInt)
 	},

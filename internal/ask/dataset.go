@@ -80,11 +80,8 @@ func (d dataset) FirstQuestion() []string {
 		name = "sequence"
 	}
 	q, _ := queries.FindFor(m, name)
-	if rule, _ := m.Rule(m.Rules[0]); !rule.HasValues || !q.Answers(m) {
+	if rule, _ := m.Rule(m.DefaultRule()); !rule.HasValues || !q.Answers(m) {
 		name = "losses"
-	}
-	if m.Rules[0] != queries.DefaultRule(m) {
-		return []string{name, "--rule", m.Rules[0]}
 	}
 	return []string{name}
 }
@@ -100,7 +97,7 @@ func (d dataset) Caveats() []hint.Note {
 
 func (d dataset) Examples(rule string) []Example {
 	if !slices.Contains(d.Rules(), rule) {
-		rule = queries.DefaultRule(d.about)
+		rule = d.about.DefaultRule()
 	}
 	partial := ""
 	if d.about.Partial {

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"context"
-	"slices"
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
@@ -27,7 +26,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 	game, _ := d.file.Game(ctx, "")
 	switch reason := whyImpossible(q, game, rule); {
 	case shown.rows == 0 && reason != "":
-		notes = append(notes, hint.Notef("Impossible at any bounds: %s.", reason))
+		notes = append(notes, hint.Notef("Impossible at any bounds, in %s under %s: %s.", m.Game, rule.Name, reason))
 	case q.Header.Gives == queries.GivesCompany:
 		notes = append(notes, d.companiesTried(q, rule, shown.rows))
 	case q.Header.DependsOnBounds:
@@ -36,17 +35,15 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 		if q.Header.Gives == queries.GivesBoards && !shown.cut && m.Coordinates == nil {
 			notes = append(notes, newBackward(q, game, rule).notesBeyondBounds(ctx, m.Limits(), shown.rows, q.Flags)...)
 		}
-	}
-	if q.values["rule"] == "" && !slices.Contains(m.Rules, rule.Name) {
-		note := hint.Notef("This answer is for %s. The file was built for %s.", rule.Name, m.Rules[0])
-		note.Hints = []hint.Hint{{Commands: []hint.Command{WithFileFlag(d.file.Path, q.under(m.Rules[0]).command())},
-			Rule: m.Rules[0]}}
-		if _, err := d.file.prepare(ctx, q.under(m.Rules[0])); err != nil {
-			note.Hints = nil
-		}
-		notes = append(notes, note)
+	default:
+		notes = append(notes, exactNote(m.Game, rule))
 	}
 	return notes
+}
+
+// exactNote names the game and the rule of an answer that depends on no bounds.
+func exactNote(game string, rule engine.Rule) hint.Note {
+	return hint.Notef("This is exact, in %s under %s.", game, rule.Name)
 }
 
 // companiesTried returns a note on how many companies the query tried. A board is tried as company if it can be added
@@ -78,9 +75,9 @@ func whyImpossible(q *Question, game engine.Game, rule engine.Rule) string {
 	case q.Header.Gives == queries.GivesCompany && q.values["a"] == q.values["b"]:
 		return "they are the same position"
 	case q.Header.EmptyIfNimSumFixesValue && rule.Laws().OfNimSum != nil:
-		return "under " + rule.Name + ", the nim-sum fixes the value"
+		return "the nim-sum fixes the value"
 	case q.Header.EmptyIfHeapIsWorthItsSize && engine.LawsOf(game).WorthItsSize:
-		return "in " + game.String() + ", no two heaps have the same plain value"
+		return "no two heaps have the same plain value"
 	}
 	return ""
 }

@@ -54,16 +54,3 @@ func (f *File) IgnoredFileNotes(ctx context.Context) []hint.Note {
 		"To ask %s about %s, use nimpass query value."
 	return []hint.Note{hint.Notef(text, f.Path, games[0])}
 }
-
-// MayPassNotes warns about each game whose script defines may_pass, if the rules do not include "own". No other rule
-// calls may_pass.
-func MayPassNotes(rules []string, games ...engine.Game) (notes []hint.Note) {
-	for _, game := range games {
-		if d, _ := engine.DefinitionOf(game); d.MayPass != nil && !slices.Contains(rules, "own") {
-			const text = "Note: %s defines may_pass, which only the rule own reads. " +
-				"To use it, give --rules own to build, export or solve."
-			notes = append(notes, hint.Notef(text, game))
-		}
-	}
-	return notes
-}

@@ -146,6 +146,9 @@ func (s sheets) propose(ctx context.Context, r request) (proposal, error) {
 	case r.question != nil && r.question.suits(s.about):
 		var asked *Question
 		query, asked, _ = r.question.adaptTo(s.about)
+		if r.rule() != s.about.DefaultRule() { // The question may be about the default rule of the file that refused.
+			asked = asked.under(r.rule())
+		}
 		values, r.again = asked.values, asked.command()
 	case r.question != nil || r.picture.Name != "sequence":
 		return proposal{}, nil

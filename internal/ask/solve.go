@@ -149,12 +149,12 @@ func SolveTurns(
 	if err != nil {
 		return output.Rows{}, nil, err
 	}
-	columns := turnColumns
+	columns, notes := turnColumns, []hint.Note{hint.Notef("These are the turns under %s.", words.List(names, "and"))}
 	if len(names) > 1 {
 		columns = append(slices.Clone(columns), "rule")
 	}
 	if !slices.ContainsFunc(turnsByRule, func(turns []Turn) bool { return len(turns) > 0 }) {
-		return output.List(columns, nil), []hint.Note{endOfPlay(rules...)}, nil
+		return output.List(columns, nil), append(notes, endOfPlay(rules...)), nil
 	}
 	// There may be millions of turns, so each becomes a row only as it is printed.
 	rows, from, rule := output.List(columns, nil).Long(), output.Text(start.String()), 0
@@ -169,7 +169,7 @@ func SolveTurns(
 		turnsByRule[rule] = turnsByRule[rule][1:]
 		return append(turn.Cells(), from, output.Text(names[rule]))[:len(columns)], nil
 	}
-	return rows, nil, nil
+	return rows, notes, nil
 }
 
 // solveMemory returns the number of bytes that a solve may use. That is half the free memory, because the garbage

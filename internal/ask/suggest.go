@@ -47,7 +47,7 @@ func (r request) rule() string {
 	if rule := r.question.values["rule"]; rule != "" {
 		return rule
 	}
-	return defaultAmong(r.rules)
+	return schema.DefaultAmong(r.rules)
 }
 
 // suggest returns r.refusal with hints on the commands that would answer the request. It adds hints only if the file is

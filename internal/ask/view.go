@@ -320,7 +320,7 @@ func (f *File) answerFromView(ctx context.Context, q *Question, refusal error) (
 	default:
 		return output.Rows{}, nil, hint.Blame(hint.Lacking, v.Lack)
 	}
-	const text = "This is exact, in %s under %s. " +
-		"It is computed from the game's moves and the file's values, not by an SQL query."
-	return output.List(columns, rows).Long(), []hint.Note{hint.Notef(text, s.Game, s.Rule.Name)}, nil
+	note := exactNote(s.Game, s.Rule)
+	note.Text += " It is computed from the game's moves and the file's values, not by an SQL query."
+	return output.List(columns, rows).Long(), []hint.Note{note}, nil
 }

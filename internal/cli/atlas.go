@@ -112,7 +112,9 @@ func (c *atlasCommand) run(ctx context.Context, s *session, typed commandLine) (
 	if err != nil {
 		return err
 	}
-	s.printNotes(ask.MayPassNotes(c.rules, c.spec.Defined...)...)
+	if err := requireRules(typed, "an atlas", c.spec.Defined); err != nil {
+		return err
+	}
 	for _, game := range c.spec.Defined {
 		c.spec.Games = append(c.spec.Games, game.String())
 	}

@@ -72,6 +72,14 @@ func (l commandLine) command() hint.Command {
 	return slices.Concat(strings.Fields("nimpass "+l.name), l.args, l.flagWords())
 }
 
+// whole returns the words of the command line, with --db if that was given.
+func (l commandLine) whole() hint.Command {
+	if l.pathGiven {
+		return l.command().With("-d", l.path)
+	}
+	return l.command()
+}
+
 func newFlags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)

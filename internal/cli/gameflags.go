@@ -31,6 +31,9 @@ const aboutRules = `Rules: plain, permissive, restrictive, nonempty, no_repeat, 
        own, under which the function may_pass in the game's script says when a pass is legal
 `
 
+const aboutRuleFlag = "the pass `RULE` (default own if the file was made for it, or else restrictive, " +
+	"or else the file's first rule)"
+
 // rulesFlag declares --rules, which appends each named rule to *into unless it is already there. The defaults are only
 // shown in the help: *into is left alone if the flag is not given.
 func rulesFlag(flags *pflag.FlagSet, into *[]string, defaults string) {
@@ -50,6 +53,21 @@ func rulesFlag(flags *pflag.FlagSet, into *[]string, defaults string) {
 		}
 		return nil
 	})
+}
+
+// requireRules returns a usage error if the script of one of the games defines a pass of its own, and no rules were
+// named. It is for work, such as "an atlas", that cannot use the rule own, and would otherwise solve another pass.
+func requireRules(typed commandLine, work string, games []engine.Game) error {
+	own := slices.IndexFunc(games, func(game engine.Game) bool { return ask.DefaultRuleOf(game) == "own" })
+	if own < 0 || typed.has("rules") {
+		return nil
+	}
+	return hint.With(hint.Usagef("%s defines may_pass, but %s cannot use a script's own pass", games[own], work),
+		hint.Hint{
+			Commands: []hint.Command{typed.with("rules", "restrictive").whole()},
+			Remark:   "That ignores may_pass, and uses the pass of the rule restrictive.",
+		},
+		hint.Advice("nimpass build, or nimpass solve without --with and --target, which do use may_pass"))
 }
 
 // atLeastOne returns the parser of a flag whose value is a whole number of at least 1. The parser stores the number in
@@ -85,14 +103,14 @@ type problemFlags struct {
 
 func (p *problemFlags) declare(flags *pflag.FlagSet) {
 	flags.Func("game", "the `GAME` (default nim)", gameFlag(&p.game))
-	rulesFlag(flags, &p.Rules, "restrictive,permissive")
+	rulesFlag(flags, &p.Rules, "restrictive,permissive, after own if the game's script defines may_pass")
 	boundFlags(flags, &p.Bounds, ask.DefaultSpec().Limits())
 	flags.StringArrayVar(&p.boxes, "box", nil,
 		"in a game of states, start from every state with no coordinate larger than in `STATE`; replaces --max-heap")
 	flags.StringArrayVar(&p.starts, "start", nil,
 		"in a game of states, start from this `STATE`; repeat the flag to start from several")
 	const maxValueHelp = "keep only positions whose value is at most `V`, so 0 keeps the losses; " +
-		"--rules may then name only one rule (default restrictive)"
+		"--rules may then name only one rule (default own or restrictive)"
 	flags.Func("max-value", maxValueHelp, func(text string) (err error) {
 		p.Partial = true
 		p.MaxValue, err = input.Value(text)
@@ -108,7 +126,6 @@ func (p *problemFlags) load(ctx context.Context, s *session, typed commandLine) 
 		return err
 	}
 	p.Game = games[0]
-	s.printNotes(ask.MayPassNotes(p.Rules, p.Game)...)
 	coordinates := states.Coordinates(p.Game)
 	if coordinates == nil && (p.boxes != nil || p.starts != nil) {
 		return hint.Usagef("--box and --start are for a game of states, and %s is a game of heaps", p.Game)

@@ -55,7 +55,7 @@ func (c *plotCommand) declare(flags *pflag.FlagSet) {
 	}
 	flags.StringVarP(&c.out, "out", "o", "",
 		"the picture `FILE`, ending in .png, .svg or .pdf; an existing file is replaced")
-	flags.Func("rule", "the pass `RULE` (default restrictive if the file has it, otherwise the file's first rule)",
+	flags.Func("rule", aboutRuleFlag,
 		rule(&r.Rule))
 	flags.Func("game", "in an atlas, the `GAME` to draw (default: the first game)", gameFlag(&r.Game))
 	flags.StringVar(&r.Fixed, "fixed", "",

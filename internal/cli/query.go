@@ -60,7 +60,7 @@ func (c *questionCommand) declare(flags *pflag.FlagSet) {
 	for _, p := range c.question.Params {
 		help := fmt.Sprintf("%s (a `%s`)", p.Help, strings.ToUpper(string(p.Kind)))
 		if p.Kind == queries.Rule && !p.Required {
-			help = "the pass `RULE` (default restrictive if the file has it, otherwise the file's first rule)"
+			help = aboutRuleFlag
 			if c.question.Header.CoversEachRule {
 				help = "the pass `RULE`, which the file must have; an atlas then leaves out its other pass rules"
 			}

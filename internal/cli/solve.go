@@ -62,7 +62,7 @@ func (c *solveCommand) declare(flags *pflag.FlagSet) {
 		c.games, c.with = append(c.games, text[:at]), append(c.with, position)
 		return err
 	})
-	rulesFlag(flags, &c.rules, "restrictive")
+	rulesFlag(flags, &c.rules, "own if the game's script defines may_pass, or else restrictive")
 	flags.BoolVar(&c.everyTurn, "options", false, "list every legal turn instead of the position's value")
 	flags.Func("target", "find the Nim heap to add to the board so that its value is `V`", func(text string) error {
 		value, err := input.Value(text)
@@ -83,19 +83,27 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if c.everyTurn && c.target != nil {
 		return hint.Usagef("give --options or --target, not both")
 	}
-	if c.rules == nil {
-		c.rules = []string{"restrictive"}
-	}
 	games, err := c.scripts.load(ctx, s, typed, c.games...)
 	if err != nil {
 		return err
+	}
+	if c.with != nil {
+		err = requireRules(typed, "a board with --with", games)
+	} else if c.target != nil {
+		err = requireRules(typed, "--target", games)
+	}
+	if err != nil {
+		return err
+	}
+	if c.rules == nil {
+		c.rules = []string{ask.DefaultRuleOf(games[0])}
 	}
 	text := strings.Join(typed.args, " ") // The shell splits "1 + 2" into three arguments.
 	start, err := c.start(games, text)
 	if err != nil {
 		return err
 	}
-	s.printNotes(append(ask.OrderNotes(games[0], text), ask.MayPassNotes(c.rules, games...)...)...)
+	s.printNotes(ask.OrderNotes(games[0], text)...)
 	if typed.pathGiven && c.games[0] == "" {
 		s.printNotes(s.file.IgnoredFileNotes(ctx)...)
 	}

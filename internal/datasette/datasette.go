@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"nimpass/queries"
@@ -75,8 +74,8 @@ func formOf(q queries.Query, file schema.Description) form {
 	for _, p := range q.Params {
 		help := p.Help
 		switch {
-		case p.Kind == queries.Rule && !p.Required && !slices.Contains(file.AskedRules(), "restrictive"):
-			help += ", such as " + strings.Join(file.AskedRules(), ",")
+		case p.Kind == queries.Rule && !p.Required && !q.Header.CoversEachRule:
+			help += " (optional; the default is " + file.DefaultRule() + ")"
 		case !p.Required:
 			help += " (optional)"
 		}

@@ -92,7 +92,7 @@ func TestAPageKeepsWhatTheUserChose(t *testing.T) {
 	own.Game = kit.Script(t, "def leaves(heap): return range(heap)\ndef may_pass(board): return max([0] + board) > 2")
 	s = siteOfFile(t, kit.Build(t, own))
 	s.shows("/", "<option selected>own</option>", "not <option selected>restrictive</option>")
-	s.shows("/position/1+2", "in force is <strong>restrictive</strong>")
+	s.shows("/position/1+1", "in force is <strong>own</strong>")
 
 	spec := schema.DefaultAtlas("0.01", "kayles", "subtract:2,7,12")
 	spec.Budget.MaxClasses = 0

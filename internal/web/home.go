@@ -61,10 +61,6 @@ func Report(ctx context.Context, file *ask.File) ([]byte, error) {
 }
 
 func (r request) home() (page, error) {
-	if !r.params.Has("rule") {
-		featured, _ := engine.ParseRule(r.file.FeaturedRule(r.ctx))
-		r.subject = r.subject.under(featured)
-	}
 	v := homePage{
 		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.StoredDigest(),
 		Command: r.file.RemakeCommand(r.about), Coordinates: strings.Join(r.coordinates(), ", "),
