@@ -39,8 +39,13 @@ func (r *Report) compareAll(ctx context.Context, f *schema.File, c contents,
 		return err
 	})
 	if reworded != nil {
-		const note = "the text in %s is not what this release would write. That changes no result"
-		r.Notes = append(r.Notes, fmt.Sprintf(note, words.List(reworded, "and")))
+		const note = "this release would write other text in %s, as is usual for a file of another release. " +
+			"The code there was checked, and the prose was not"
+		tables := "the table "
+		if len(reworded) > 1 {
+			tables = "the tables "
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf(note, tables+words.List(reworded, "and")))
 	}
 	if errors.Is(err, errWrongSetup) {
 		return longest, nil
@@ -66,10 +71,9 @@ func (r *Report) compareExtras(f *schema.File) (unreadable map[string]bool) {
 		case slices.ContainsFunc(want, object.Same):
 		case object.Type == "index": // An index changes no answer.
 			r.Notes = append(r.Notes, notChecked("index "+object.Name))
-		case belongs:
-			r.Faults = append(r.Faults, faultsOfCode(f.About.Kind(), codeOfExtra(f.About, object))...)
-		default:
-			const fault = "the %s %s has a name that is reserved for nimpass, but nimpass did not make it"
+		case !belongs || faultsOfCode(f.About.Kind(), codeOfExtra(f.About, object)) != nil:
+			const fault = "the %s %s is not as any release of nimpass up to this one makes it. " +
+				"If it is your own, give it another name"
 			r.Faults = append(r.Faults, fmt.Sprintf(fault, object.Type, object.Name))
 		}
 	}

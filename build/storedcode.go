@@ -10,6 +10,7 @@ import (
 	_ "embed" // for knownCode
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -43,7 +44,7 @@ func faultsOfCode(in schema.Kind, pieces ...storedCode) (faults []string) {
 				"even apart from comments and layout", c.place))
 		}
 	}
-	return firstFaults(faults, "pieces of code")
+	return firstFaults(slices.Compact(faults), "pieces of code")
 }
 
 // codeOfExtra returns the definition of one of the file's extras (see [queries.Extras]).
@@ -73,13 +74,13 @@ func asReadByRelease1(about schema.Description) (meta schema.Meta, isOld bool) {
 
 // codeInTable reads the code in the named table, whose definition must have been checked. Most tables have none.
 func codeInTable(ctx context.Context, f *schema.File, table string) (pieces []storedCode, err error) {
-	columns := map[string]string{
-		"queries": "name, coalesce(sql, '')", "scripts": "game, coalesce(source, '')", "readme": "topic, coalesce(text, '')",
-	}[table]
-	if columns == "" {
+	columns := map[string][2]string{"queries": {"name", "sql"}, "scripts": {"game", "source"}, "readme": {"topic", "text"}}
+	if _, hasCode := columns[table]; !hasCode {
 		return nil, nil
 	}
-	err = f.Read(ctx, "SELECT "+columns+" FROM "+table+" ORDER BY 1", func(rows *sqlx.Rows) error {
+	query := fmt.Sprintf("SELECT coalesce(%s, ''), coalesce(%s, '') FROM %s ORDER BY 1",
+		columns[table][0], columns[table][1], table)
+	err = f.Read(ctx, query, func(rows *sqlx.Rows) error {
 		for rows.Next() {
 			var name, text string
 			if err := rows.Scan(&name, &text); err != nil {
@@ -91,7 +92,7 @@ func codeInTable(ctx context.Context, f *schema.File, table string) (pieces []st
 			case table == "scripts" && !script.IsUserScript(name): // Verification runs a user's script as it is stored.
 				pieces = append(pieces, storedCode{"the stored script of " + name, script.Code(text)})
 			case table == "readme":
-				if code, isCode := codeOfTopic(f.About, name, text); isCode {
+				for _, code := range codeOfTopic(f.About, name, text) {
 					pieces = append(pieces, storedCode{fmt.Sprintf("the topic %q of readme", name), code})
 				}
 			}
@@ -102,28 +103,51 @@ func codeInTable(ctx context.Context, f *schema.File, table string) (pieces []st
 }
 
 var (
-	// ruleOfRecipe matches the rule in a recipe. A recipe shows which rule it asks about, so no rule can mislead there.
-	ruleOfRecipe = regexp.MustCompile(`(rule="|:rule )\w+`)
-	shellComment = regexp.MustCompile(`(?m)^#.*$`)
+	sqlLine      = regexp.MustCompile(`(?im)^\s*(select|with)\b.*$`)
 	anyDigest    = regexp.MustCompile(`[0-9a-fA-F]{64}`)
+	shellComment = regexp.MustCompile(`(?m)(^|[ \t])#.*$`)
+	// encodingComment matches a comment in the first two lines of a Python program that says how to decode the program,
+	// and so can change its meaning.
+	encodingComment = regexp.MustCompile(`^(.*\n)?[ \t\f]*#.*coding[:=]`)
 )
 
-// codeOfTopic returns the code in a topic of the table readme, and reports false if the topic is only prose. The digest
-// under the topic cite counts as code, since it is a result.
-func codeOfTopic(about schema.Description, topic, text string) (code string, isCode bool) {
-	switch topic {
-	case "proof":
-		return script.Code(text), true
-	case "in python", "in pandas":
-		return script.Code(ruleOfRecipe.ReplaceAllString(text, "${1}RULE")), true
-	case "in sqlite3":
-		return codeOfShell(ruleOfRecipe.ReplaceAllString(text, "${1}RULE")), true
-	case "remake":
-		return strings.Replace(codeOfShell(text), about.Command(), "THE COMMAND", 1), true
-	case "cite":
-		return strings.Replace(strings.Join(anyDigest.FindAllString(text, -1), " "), about.StoredDigest(), "DIGEST", 1), true
+// codeOfTopic returns the pieces of code in a topic of the table readme. The digest under the topic cite counts as
+// code, since it is a result.
+func codeOfTopic(about schema.Description, topic, text string) (pieces []string) {
+	ruleAs := func(format string) string {
+		for _, rule := range rulesOfRecipes(about) {
+			text = strings.ReplaceAll(text, fmt.Sprintf(format, rule), fmt.Sprintf(format, "RULE"))
+		}
+		return text
 	}
-	return "", false
+	switch name := strings.ToLower(topic); {
+	case name == "begin":
+		for _, line := range sqlLine.FindAllString(text, -1) {
+			pieces = append(pieces, sqltext.Code(line))
+		}
+	case name == "cite":
+		digests := strings.Join(anyDigest.FindAllString(text, -1), " ")
+		pieces = append(pieces, strings.Replace(digests, about.StoredDigest(), "DIGEST", 1))
+	case name == "remake":
+		// codeOfShell leaves no two spaces in a row, so no command can pass for this placeholder.
+		pieces = append(pieces, strings.Replace(codeOfShell(text), about.Command(), "THE  COMMAND", 1))
+	case name == "in sqlite3":
+		pieces = append(pieces, codeOfShell(ruleAs(`:rule %s"`)))
+	case strings.HasPrefix(name, "in "), strings.Contains(name, "proof"): // No release has one in another language.
+		pieces = append(pieces, encodingComment.FindString(text)+script.Code(ruleAs(`rule="%s"`)))
+	}
+	return pieces
+}
+
+// rulesOfRecipes returns the rules that a release may have chosen for the recipes of a file.
+func rulesOfRecipes(about schema.Description) []string {
+	if meta, isOld := asReadByRelease1(about); isOld {
+		return []string{meta.DefaultRule()}
+	}
+	if _, isAtlas := about.(schema.Atlas); isAtlas {
+		return about.AskedRules()
+	}
+	return []string{about.DefaultRule()}
 }
 
 // codeOfShell returns the commands of a shell script, without its comments and layout.

@@ -92,17 +92,20 @@ func TestVerifyOnlyNotesOtherProse(t *testing.T) {
 	queen := kit.Build(t, shippedProblem(t, "queen"))
 	for change, tables := range map[string]string{
 		`UPDATE rules SET description = 'x'`: "rules",
-		`UPDATE scripts SET source = replace(source, 'A queen', 'The queen') || '# more', description = 'x'`:       "scripts",
-		`UPDATE queries SET sql = '/* new */' || replace(sql, 'FROM ', char(10) || ' FROM  '), description = NULL`: "queries",
-		`DELETE FROM queries WHERE name = 'clues'`:                                                                 "queries",
-		`UPDATE readme SET text = 'x' WHERE topic IN ('about', 'begin')`:                                           "readme",
-		`UPDATE readme SET text = '# Run this.' || char(10) || text`:                                               "readme",
-		`DROP TABLE readme; DROP VIEW answer_clues; DROP INDEX positions_heaps`:                                    "",
-		redefine("answer_losses", "-- as in positions", "-- reworded"):                                             "",
+		`UPDATE scripts SET source = replace(source, 'A queen', 'The queen') || '# more', description = 'x'`:               "scripts",
+		`UPDATE queries SET sql = '/* new */' || replace(sql, 'FROM ', char(10) || ' FROM  '), description = NULL`:         "queries",
+		`DELETE FROM queries WHERE name = 'clues'`:                                                                         "queries",
+		`UPDATE readme SET text = text || '  # a remark' WHERE topic <> 'cite'; INSERT INTO readme VALUES ('thanks', 'x')`: "readme",
+		`UPDATE scripts SET source = '# The encoding: x is the column.' || char(10) || source`:                             "scripts",
+		`UPDATE readme SET text = 'x' WHERE topic IN ('about', 'begin')`:                                                   "readme",
+		`UPDATE readme SET text = '# Run this.' || char(10) || text`:                                                       "readme",
+		`DROP TABLE readme; DROP VIEW answer_clues; DROP INDEX positions_heaps`:                                            "",
+		redefine("answer_losses", "-- as in positions", "-- reworded"):                                                     "",
 	} {
 		var want []string
 		if tables != "" {
-			want = []string{"the text in " + tables + " is not what this release would write. That changes no result"}
+			want = []string{"this release would write other text in the table " + tables + ", as is usual for a file of " +
+				"another release. The code there was checked, and the prose was not"}
 		}
 		kit.Equal(t, change, verified(t, edited(t, queen, change)).Notes, want)
 	}
@@ -116,20 +119,26 @@ func TestVerifyFailsOnCodeThatNoReleaseStored(t *testing.T) {
 		return "UPDATE " + table + " SET " + column + " = replace(" + column + ", '" + from + "', '" + to + "')"
 	}
 	ofDataset := map[string]string{
-		`DROP VIEW answer_losses; CREATE VIEW answer_losses` + forged:             "the view answer_losses is not what",
-		`DROP VIEW answer_losses; CREATE VIEW Answer_Losses` + forged:             "the view Answer_Losses has a name",
-		`DROP VIEW answer_losses; CREATE TABLE answer_losses` + forged:            "the table answer_losses is not what",
-		redefine("answer_losses", "'restrictive'", "'plain'"):                     "the view answer_losses is not what",
-		redefine("answer_losses", "'restrictive'", "RULE"):                        "the view answer_losses is not what",
-		`DROP TABLE readme; CREATE VIEW readme AS ` + forEver:                     "the view readme is not what",
-		replace("queries", "sql", "WHERE value = 0", "WHERE value = 1"):           "the stored query losses is not what",
-		`UPDATE queries SET sql = (SELECT sql FROM queries WHERE name = 'clues')`: "the stored query compare is not what",
-		`UPDATE queries SET sql = NULL`:                                           "more pieces of code are wrong",
-		`INSERT INTO queries VALUES ('mine', '', 'SELECT 1')`:                     "the stored query mine is not what",
-		replace("readme", "text", "fetchall()", "fetchall()[1:]"):                 `the topic "in python" of readme`,
-		replace("readme", "text", "-readonly", ""):                                `the topic "in sqlite3" of readme`,
-		replace("readme", "text", "--rules ", "--force --rules "):                 `the topic "remake" of readme`,
-		`UPDATE readme SET text = hex(zeroblob(32)) WHERE topic = 'cite'`:         `the topic "cite" of readme`,
+		`DROP VIEW answer_losses; CREATE VIEW answer_losses` + forged:                     "the view answer_losses is not as",
+		`DROP VIEW answer_losses; CREATE VIEW Answer_Losses` + forged:                     "the view Answer_Losses is not as",
+		`DROP VIEW answer_losses; CREATE TABLE answer_losses` + forged:                    "the table answer_losses is not as",
+		redefine("answer_losses", "'restrictive'", "'plain'"):                             "the view answer_losses is not as",
+		redefine("answer_losses", "'restrictive'", "RULE"):                                "the view answer_losses is not as",
+		`DROP TABLE readme; CREATE VIEW readme AS ` + forEver:                             "the view readme is not as",
+		replace("queries", "sql", "WHERE value = 0", "WHERE value = 1"):                   "the stored query losses is not what",
+		`UPDATE queries SET sql = (SELECT sql FROM queries WHERE name = 'clues')`:         "the stored query compare is not what",
+		`UPDATE queries SET sql = NULL`:                                                   "more pieces of code are wrong",
+		`INSERT INTO queries VALUES ('mine', '', 'SELECT 1')`:                             "the stored query mine is not what",
+		replace("readme", "text", "fetchall()", "fetchall()[1:]"):                         `the topic "in python" of readme`,
+		replace("readme", "text", "FROM answer_losses", "FROM positions WHERE plain = 0"): `the topic "begin" of readme`,
+		replace("readme", "text", `rule="restrictive"`, `rule="plain"`):                   `the topic "in python" of readme`,
+		replace("queries", "sql", "<>", "< >"):                                            "the stored query",
+		`UPDATE readme SET text = '# coding: utf-7' || char(10) || text`:                  `the topic "in python" of readme`,
+		`INSERT INTO readme VALUES ('in R', 'print(1)')`:                                  `the topic "in R" of readme`,
+		`UPDATE readme SET text = 'THE COMMAND' WHERE topic = 'remake'`:                   `the topic "remake" of readme`,
+		replace("readme", "text", "-readonly", ""):                                        `the topic "in sqlite3" of readme`,
+		replace("readme", "text", "--rules ", "--force --rules "):                         `the topic "remake" of readme`,
+		`UPDATE readme SET text = hex(zeroblob(32)) WHERE topic = 'cite'`:                 `the topic "cite" of readme`,
 	}
 	ofProof := map[string]string{replace("readme", "text", "if not holds:", "if False:"): `the topic "proof" of readme`}
 	for source, changes := range map[string]map[string]string{
@@ -139,7 +148,7 @@ func TestVerifyFailsOnCodeThatNoReleaseStored(t *testing.T) {
 			replace("scripts", "source", "slide(-1, -1)", "slide(-1, -2)"): "the stored script of queen is not what",
 			`UPDATE scripts SET source = NULL`:                             "the stored script of queen is not what",
 		},
-		"../schema/testdata/format6/partial-states.db": {`CREATE VIEW answer_groups` + forged: "the view answer_groups has a name"},
+		"../schema/testdata/format6/partial-states.db": {`CREATE VIEW answer_groups` + forged: "the view answer_groups is not as"},
 		"../schema/testdata/format2/octals.db":         ofProof,
 		"../schema/testdata/format3/counters.db":       ofProof,
 	} {

@@ -17,6 +17,7 @@ func (*verifyCommand) manual() manual {
 	return manual{name: "verify", arguments: "[flags]", summary: "Check every row of a file",
 		about: `verify checks SQLite's own structures, the schema, every row and the digest. It checks a dataset
 by solving the game again, and an atlas or a file of sheets by checking its proofs.
+The queries, views and programs that the file stores must be those of some release of nimpass.
 If the file is wrong, verify lists the first few faults and exits with status 1.
 
 `}

@@ -6,13 +6,11 @@ import (
 	"strings"
 )
 
-var (
-	// pythonToken matches a string, a comment, a word, a line's end with the next line's indentation, or one character.
-	pythonToken = regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''` +
-		`|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*'|#[^\r\n]*|\w+|\r?\n[ \t]*|.`)
-	// encodingComment matches a comment that tells Python how to decode the program, and so can change its meaning.
-	encodingComment = regexp.MustCompile(`coding[:=]`)
-)
+// pythonToken matches a string, a comment, a word, a line's end with the next line's indentation, a continued line's
+// end, an operator, or any other character.
+var pythonToken = regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''` +
+	`|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*'|#[^\r\n]*|\w+|\r?\n[ \t]*|\\\n` +
+	`|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:])=?|.`)
 
 // Code returns a program in Starlark or Python without its comments, docstrings and layout. Each statement becomes one
 // line of tokens, indented by a tab for each block that it is in. Two programs with the same code do the same.
@@ -24,8 +22,7 @@ func Code(source string) string {
 		nextIndentation, endsLine := strings.CutPrefix(strings.TrimPrefix(token, "\r"), "\n")
 		isDocstring := len(statement) == 1 && len(statement[0]) > 1 && strings.Contains(`"'`, statement[0][:1])
 		switch {
-		case endsLine && brackets > 0, token == " ", token == "\t":
-		case token[0] == '#' && !encodingComment.MatchString(token):
+		case endsLine && brackets > 0, token == " ", token == "\t", token == "\\\n", token[0] == '#':
 		case endsLine:
 			if statement != nil && !isDocstring {
 				blocks = slices.DeleteFunc(blocks, func(open string) bool { return len(open) >= len(indentation) })

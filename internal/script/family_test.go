@@ -75,7 +75,7 @@ func TestRangesGiveEveryCombination(t *testing.T) {
 	}
 }
 
-// A released nimpass cuts a name after 60 characters, and so would mistake a longer name for the name of another game.
+// A name is cut after 60 characters, so a longer name could be mistaken for the name of another game.
 func TestALongNameKeepsItsSettings(t *testing.T) {
 	name, err := script.Name(strings.Repeat("a", 70) + ".star:N=12")
 	kit.Must(t, err)

@@ -1,12 +1,20 @@
 package sqltext
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Code returns SQL without its comments and layout: its tokens, with one space after each. Two texts with the same code
 // mean the same to SQLite.
 func Code(sql string) string {
 	var code strings.Builder
+	previous := ""
 	for word := range tokens(sql) {
+		if slices.Contains(longOperators, previous+word) {
+			code.WriteString("joined-to ") // Each sign is a token of its own here, but < > is not <>.
+		}
+		previous = word
 		// SQLite ends the whole text at a zero byte, so a comment that has one is no mere comment.
 		if isComment(word) && !strings.Contains(word, "\x00") || strings.Contains(" \t\r\n\f", word) {
 			continue
@@ -15,6 +23,8 @@ func Code(sql string) string {
 	}
 	return code.String()
 }
+
+var longOperators = strings.Fields("<> <= >= != == || << >> ->")
 
 func isComment(word string) bool {
 	return strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*")

@@ -92,4 +92,7 @@ func TestCodeIgnoresOnlyCommentsAndLayout(t *testing.T) {
 			t.Errorf("%q has the code %q", sql, Code(sql))
 		}
 	}
+	if Code("a <> b") == Code("a < > b") {
+		t.Error("a space within an operator counts as layout")
+	}
 }
