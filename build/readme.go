@@ -49,7 +49,7 @@ func (r readme) Views() (names []string, err error) {
 // HasStates reports whether the positions are states.
 func (r readme) HasStates() bool {
 	meta, _ := r.File.(schema.Meta)
-	return meta.Coordinates != nil
+	return meta.HasStates()
 }
 
 // HasOwnScript reports whether the file carries a script that nimpass does not ship.

@@ -46,7 +46,7 @@ func (p Problem) Check() error {
 	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:
 		return fmt.Errorf("max-value needs plain, or a rule with values whose pass leads straight to plain, "+
 			"which %s is not", rules[1].Name)
-	case hasStates(p.Game):
+	case HasStates(p.Game):
 		return cmp.Or(checkOwnPass(p.Game, rules), p.checkSeeds())
 	}
 	return cmp.Or(checkOwnPass(p.Game, rules), p.checkBounds())

@@ -123,7 +123,7 @@ func CheckSum(game Game, what string) error {
 	if isSum(game) {
 		return nil
 	}
-	if hasStates(game) {
+	if HasStates(game) {
 		return fmt.Errorf("%s cannot take %s: its positions are states, and not heaps%.0w", what, game, ErrNoSum)
 	}
 	return fmt.Errorf("%s cannot take %s: %w", what, game, ErrNoSum)
@@ -131,11 +131,12 @@ func CheckSum(game Game, what string) error {
 
 func isSum(game Game) bool { return game == nil || game.form() == LeavesForm }
 
-func hasStates(game Game) bool { return game != nil && game.form() == OptionsForm }
+// HasStates reports whether the positions of a game are states, and not heaps.
+func HasStates(game Game) bool { return game != nil && game.form() == OptionsForm }
 
 // checkNoStates returns an error for a game of states, since a Position cannot represent a state.
 func checkNoStates(game Game) error {
-	if hasStates(game) {
+	if HasStates(game) {
 		return CheckSum(game, "a solver of heaps")
 	}
 	return nil

@@ -62,6 +62,6 @@ func (c *Coverage) Offers(ctx context.Context, q Query, options map[string]strin
 // the rule and the position must be in their stored forms, such as kayles, restrictive and 1+2+7.
 func (c *Coverage) Decides(ctx context.Context, game, rule, position string) bool {
 	about, _ := c.file.About.(schema.Meta)
-	return storedForms[Position].MatchString(position) && (position[0] == '(') == (about.Coordinates != nil) &&
+	return storedForms[Position].MatchString(position) && (position[0] == '(') == (about.HasStates()) &&
 		c.answerer.decides(ctx, c.file, game, rule, position)
 }

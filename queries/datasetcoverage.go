@@ -33,7 +33,7 @@ func (d dataset) decides(ctx context.Context, f *schema.File, game, rule, positi
 	if _, hasRule := d.Rule(rule); game != d.Game || !hasRule || d.Partial && rule != d.Rules[0] {
 		return false
 	}
-	if d.Coordinates == nil {
+	if !d.HasStates() {
 		return d.Limits().Holds(sortedBoard(position))
 	}
 	found, _ := d.hasState(ctx, f, position) // A later query reports any read error.
@@ -43,7 +43,7 @@ func (d dataset) decides(ctx context.Context, f *schema.File, game, rule, positi
 // Answers reports whether the dataset that m describes can answer the query for at least some arguments.
 func (q Query) Answers(m schema.Meta) bool {
 	return need{Query: q}.missingFromPartial(m.Spec) == "" && (m.IsSum() || !q.Header.needsSums) &&
-		(m.Coordinates == nil || !q.Header.NeedsHeaps)
+		(!m.HasStates() || !q.Header.NeedsHeaps)
 }
 
 // missingFromPartial explains why a dataset cannot answer the question because it is partial, as a clause for the end
@@ -107,7 +107,7 @@ func (n need) checkValues() error {
 func (n need) checkStates(s schema.Spec) error {
 	what := n.Name
 	switch {
-	case s.Coordinates == nil:
+	case !s.HasStates():
 		return nil
 	case n.boards != nil && !n.Header.NeedsHeaps:
 		return fmt.Errorf("the positions of %s are states, which are written like (4, 3, 13)", s.Game)
@@ -201,7 +201,7 @@ func anySeed(s schema.Spec) string {
 // the function legal, or if the file has no source text to inspect.
 func (d dataset) mayHaveIllegalStates() bool {
 	return !slices.ContainsFunc(d.Scripts, func(s schema.Script) bool {
-		return s.Source != "" && !script.Defines(s.Source, "legal")
+		return s.HasSource() && !script.Defines(s.Source, "legal")
 	})
 }
 

@@ -39,7 +39,7 @@ func (q Query) prepare(ctx context.Context, f *schema.File, a answerer, args map
 	if err != nil {
 		return nil, err
 	}
-	if about, _ := a.(dataset); n.states != nil && about.Coordinates == nil {
+	if about, _ := a.(dataset); n.states != nil && !about.HasStates() {
 		return nil, fmt.Errorf("%s is a state, and the positions of this file are heaps", n.states[0])
 	}
 	p := &Prepared{need: n, file: f}

@@ -54,7 +54,7 @@ func (m Meta) Format() int {
 	switch {
 	case m.HasMayPass() || slices.ContainsFunc(m.Columns, isMisere):
 		return moreRulesFormat
-	case m.Coordinates != nil:
+	case m.HasStates():
 		return statesFormat
 	case m.Scripts != nil:
 		return scriptedDatasetFormat
@@ -111,7 +111,7 @@ func (m Meta) Entries() map[string]string {
 	for _, s := range m.Scripts {
 		entries["defines"] = string(s.Defines)
 	}
-	if m.Coordinates != nil {
+	if m.HasStates() {
 		m.addStateEntries(entries)
 	}
 	if m.HasMayPass() {
@@ -181,7 +181,7 @@ func parseMeta(entries map[string]string, rules []Rule, scripts ...Script) (Meta
 		return Meta{}, changedError{err}
 	}
 	unbounded := m.MaxHeap == 0 && m.MaxCounters == 0 && m.Box == nil && m.Starts == nil
-	statesWithHeapBounds := m.Coordinates != nil && m.Heaps+m.MaxCounters > 0
+	statesWithHeapBounds := m.HasStates() && m.Heaps+m.MaxCounters > 0
 	if m.Slots() < 1 || m.Slots() > engine.HeapCountLimit || unbounded || statesWithHeapBounds {
 		return Meta{}, changedf("its bounds (%s) are not valid for a dataset", m.Bounds())
 	}

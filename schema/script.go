@@ -19,6 +19,9 @@ type Script struct {
 	Source      string      `db:"source"` // empty for a game that a Go program defined
 }
 
+// HasSource reports whether the file has the text of the game. It has none for a game that a Go program defined.
+func (s Script) HasSource() bool { return s.Source != "" }
+
 // ScriptsOf returns the rows of the scripts table for the given games, sorted by name. A built-in game has no row.
 func ScriptsOf(games ...engine.Game) (scripts []Script) {
 	for _, game := range games {

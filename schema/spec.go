@@ -50,6 +50,9 @@ func (s Spec) ProblemOf(game engine.Game) engine.Problem {
 		Box: s.Box, Starts: s.Starts}
 }
 
+// HasStates reports whether the positions are states, and not heaps.
+func (s Spec) HasStates() bool { return s.Coordinates != nil }
+
 // Limits returns the bounds as numbers.
 func (s Spec) Limits() engine.Bounds {
 	return engine.Bounds{Heaps: s.Heaps, MaxHeap: s.MaxHeap, MaxCounters: s.MaxCounters}
@@ -64,7 +67,7 @@ func (s Spec) Within(b engine.Bounds) Spec {
 // Slots returns the largest number of heaps that a position can have, which is the K of the columns h1 … hK. For a game
 // of states, it returns the number of coordinates.
 func (s Spec) Slots() int {
-	if s.Coordinates != nil {
+	if s.HasStates() {
 		return len(s.Coordinates)
 	}
 	if s.Heaps == 0 && s.MaxCounters == 0 {
@@ -107,7 +110,7 @@ func (s Spec) Bounds() string {
 	if s.Heaps > 0 {
 		heaps = atMost(s.Heaps, "heap")
 	}
-	if s.Coordinates != nil {
+	if s.HasStates() {
 		parts = append(parts, s.describeSeeds())
 	} else if s.MaxHeap > 0 {
 		parts = append(parts, fmt.Sprintf("%s of at most %d", heaps, s.MaxHeap))

@@ -30,7 +30,7 @@ func (f *File) Queries(ctx context.Context) (output.Rows, hint.Note) {
 	for _, name := range QueryNames() {
 		q, _ := NewQuestion(name)
 		switch query := f.QueryOf(ctx, q); {
-		case dataset.Coordinates != nil && query.Header.NeedsHeaps:
+		case dataset.HasStates() && query.Header.NeedsHeaps:
 		case q.suits(own) || q.listsTurns():
 			rows = append(rows, []output.Cell{output.Text(name), output.Text(Arguments(query)),
 				output.Text(query.Description)})

@@ -9,7 +9,6 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
-	"nimpass/internal/states"
 	"nimpass/internal/words"
 )
 
@@ -63,7 +62,7 @@ func (b backward) whyImpossible() string {
 	// heap in a game such as Nim, where the plain value of a heap is its size.
 	hasMove := b.nimSum > 0 || least > 0 && engine.LawsOf(b.game).WorthItsSize
 	// A board with a move is not empty, but a state can have a move even if all its coordinates are 0.
-	nonempty := least > 0 || hasMove && states.Coordinates(b.game) == nil
+	nonempty := least > 0 || hasMove && !engine.HasStates(b.game)
 	switch {
 	case b.heapCount >= 0 && b.heapCount < len(b.contains), b.counters >= 0 && b.counters < least:
 		return "no board meets those conditions on its heaps"

@@ -68,7 +68,7 @@ func (s Sizer) AfterFailure(failure error) (build.Cost, error) {
 	// A plan tries a script on only a sample of boards, and a game of states only briefly. In those cases the build
 	// knows more than another plan would.
 	_, scriptFailed := errors.AsType[*engine.DefinitionError](failure)
-	if scriptFailed || states.Coordinates(s.Typed.Game) != nil {
+	if scriptFailed || engine.HasStates(s.Typed.Game) {
 		return build.Cost{}, s.explain(failure)
 	}
 	return s.Cost()
@@ -92,7 +92,7 @@ func (s Sizer) explain(refusal error) error {
 		refusal = hint.Usage(refusal)
 	}
 	// A game of states is bounded by its starting states, and no other choice of those is clearly the one to suggest.
-	if states.Coordinates(s.Typed.Game) != nil || s.Typed.Box != nil || s.Typed.Starts != nil {
+	if engine.HasStates(s.Typed.Game) || s.Typed.Box != nil || s.Typed.Starts != nil {
 		return refusal
 	}
 	if suggestion, found := s.suggest(s.validBounds(refusal)); found {
@@ -146,7 +146,7 @@ func (s Sizer) suggest(b engine.Bounds) (suggestion hint.Hint, found bool) {
 // states that play starts from. The script was then run on the default seeds, which may include states that it was not
 // written for.
 func withSeedAdvice(err error, typed engine.Problem) error {
-	if states.Coordinates(typed.Game) == nil || states.Box(typed) != nil || typed.Starts != nil ||
+	if !engine.HasStates(typed.Game) || states.Box(typed) != nil || typed.Starts != nil ||
 		hint.Of(err) == nil || machine.Failed(err) {
 		return err
 	}

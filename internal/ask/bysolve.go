@@ -45,7 +45,7 @@ func (r request) solveHints(ctx context.Context) (hints []hint.Hint, inFull bool
 	if gives == queries.GivesValue && q.values["rule"] == "" {
 		rules = r.rules
 	}
-	if states.Coordinates(r.game) != nil {
+	if engine.HasStates(r.game) {
 		hints = r.solveStateHints(rules)
 		return hints, hints != nil
 	}

@@ -76,7 +76,7 @@ func (d dataset) Verified(context.Context) string {
 
 func (d dataset) FirstQuestion() []string {
 	m, name := d.about, "witnesses"
-	if m.Slots() == 1 && m.Coordinates == nil {
+	if m.Slots() == 1 && !m.HasStates() {
 		name = "sequence"
 	}
 	q, _ := queries.FindFor(m, name)
@@ -148,7 +148,7 @@ func hasMove(game engine.Game, v *View) (found bool) {
 }
 
 func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {
-	if picture.IsOfSheet(request) && d.about.Coordinates == nil {
+	if picture.IsOfSheet(request) && !d.about.HasStates() {
 		return nil, wrongKindError(sheetPicture, d.about, schema.Sheets{})
 	}
 	return picture.OfDataset(ctx, d.file.open, d.about, request)
@@ -188,7 +188,7 @@ func (d dataset) propose(_ context.Context, r request) (proposal, error) {
 		}
 		r.again = asked.command()
 		specs, err = query.Datasets(base, asked.values)
-	case r.picture.IsOfSheet(r.plotRequest) && base.Coordinates == nil:
+	case r.picture.IsOfSheet(r.plotRequest) && !base.HasStates():
 		return proposal{}, nil
 	case r.picture.Name != "":
 		specs, err = r.picture.Datasets(base, r.plotRequest)
@@ -230,7 +230,7 @@ func (d dataset) cheapestBuild(r request, specs ...schema.Spec) proposal {
 		command = command[:2]
 	}
 	remark := CostRemark(*best)
-	if best.Spec.Coordinates != nil && !r.playable {
+	if best.Spec.HasStates() && !r.playable {
 		remark = "Until the script is run, nimpass cannot know which states are legal, or what that build needs."
 	} else if remark != "" && !r.playable {
 		// The script has not been run, so the estimate counted the positions but not the moves.

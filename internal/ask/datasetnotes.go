@@ -32,7 +32,7 @@ func (d dataset) notes(ctx context.Context, q *Question, p *queries.Prepared, sh
 	case q.Header.DependsOnBounds:
 		notes = append(notes, hint.Notef("Searched %s under %s, %s, and no further.",
 			m.Game, rule.Name, m.Bounds()))
-		if q.Header.Gives == queries.GivesBoards && !shown.cut && m.Coordinates == nil {
+		if q.Header.Gives == queries.GivesBoards && !shown.cut && !m.HasStates() {
 			notes = append(notes, newBackward(q, game, rule).notesBeyondBounds(ctx, m.Limits(), shown.rows, q.Flags)...)
 		}
 	default:

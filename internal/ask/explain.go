@@ -85,7 +85,7 @@ func (f *File) Explain(err error) hint.Note {
 func (f *File) legalHint(game string) hint.Hint {
 	h := hint.Hint{Remark: "The script's function legal rejects this state, so no file of this game has it."}
 	isCarried := f.open != nil && slices.ContainsFunc(f.open.About.Carried(), func(s schema.Script) bool {
-		return s.Game == game && s.Source != ""
+		return s.Game == game && s.HasSource()
 	})
 	switch _, isShipped := script.ShippedSource(game); {
 	case isShipped:

@@ -9,7 +9,6 @@ import (
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/script"
-	"nimpass/internal/states"
 )
 
 // The notes in this file warn about a command that is valid, but may not be about the game that the user has in mind.
@@ -19,7 +18,7 @@ import (
 func OrderNotes(game engine.Game, typed string) []hint.Note {
 	board, err := input.Position(typed)
 	_, isScript := engine.DefinitionOf(game)
-	if !isScript || states.Coordinates(game) != nil || err != nil || !input.LosesOrder(typed) {
+	if !isScript || engine.HasStates(game) || err != nil || !input.LosesOrder(typed) {
 		return nil
 	}
 	const text = "Note: heaps have no order, so %s is read as %s. " +

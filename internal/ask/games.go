@@ -91,7 +91,7 @@ func (f *File) Scripts(ctx context.Context, game string) ([]schema.Script, error
 		return nil, err
 	}
 	scripts := slices.DeleteFunc(slices.Clone(open.About.Carried()), func(s schema.Script) bool {
-		return game != "" && s.Game != game || s.Source == ""
+		return game != "" && s.Game != game || !s.HasSource()
 	})
 	if len(scripts) == 0 {
 		lack := fmt.Errorf("%s carries no script%s", f.Path, strings.TrimSuffix(" of "+game, " of "))

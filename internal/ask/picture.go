@@ -29,7 +29,7 @@ func (f *File) Figure(
 	}
 	var figure *plot.Figure
 	_, err := f.Open(ctx)
-	if about, _ := f.about(ctx).(schema.Meta); about.Coordinates == nil {
+	if about, _ := f.about(ctx).(schema.Meta); !about.HasStates() {
 		_, mistake := asked.FixedHeaps()
 		err = cmp.Or(mistake, err)
 	}

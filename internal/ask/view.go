@@ -190,7 +190,7 @@ func (f *File) View(ctx context.Context, s Subject, typed string) (*View, error)
 // returns the question that v.Lack is the refusal of, from which the caller can make suggestions.
 func (f *File) view(ctx context.Context, s Subject, at string) (*View, *Question) {
 	v := &View{Subject: s, At: at}
-	if game, _ := f.Game(ctx, s.Game); states.Coordinates(game) != nil {
+	if game, _ := f.Game(ctx, s.Game); engine.HasStates(game) {
 		v.State, _ = input.State(at, states.Coordinates(game)) // The position is already normalized.
 	} else {
 		v.Heaps, _ = input.Position(at)

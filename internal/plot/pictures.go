@@ -109,7 +109,7 @@ type source struct {
 func (p Picture) query(spec schema.Spec) queries.Query {
 	needs := p.needs
 	// The query sequence refuses a game of states. The query groups accepts such a game, and also needs all the values.
-	if spec.Coordinates != nil && needs == "sequence" {
+	if spec.HasStates() && needs == "sequence" {
 		needs = "groups"
 	}
 	q, _ := queries.FindFor(schema.Meta{}, needs)
@@ -139,7 +139,7 @@ func (p Picture) Datasets(base schema.Spec, request Request) ([]schema.Spec, err
 	if err := p.checkSlice(base, request); err != nil {
 		return nil, err
 	}
-	if base.Coordinates == nil {
+	if !base.HasStates() {
 		base = base.Holding(p.smallestBoard(request))
 	}
 	return p.query(base).Datasets(base, map[string]string{"rule": request.Rule})
@@ -158,7 +158,7 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 		return nil, err
 	}
 	gather := p.ofHeaps
-	if m.Coordinates != nil {
+	if m.HasStates() {
 		gather = p.ofStates
 	} else if board := p.smallestBoard(request); !m.Limits().Holds(board) {
 		return nil, hint.Lackingf("the %s plot needs bounds that include the board %s, but this dataset has %s",

@@ -80,7 +80,7 @@ func (p Picture) sliceOf(spec schema.Spec, request Request) (slice, error) {
 // checkSlice returns an error if no file of this game of states could give the picture. Callers check this before they
 // check what one file lacks. Otherwise the user would be advised to build another file, which would not help.
 func (p Picture) checkSlice(spec schema.Spec, request Request) error {
-	if spec.Coordinates == nil || !p.TakesFixed {
+	if !spec.HasStates() || !p.TakesFixed {
 		return nil
 	}
 	_, err := p.sliceOf(spec, request)

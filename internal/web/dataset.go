@@ -103,7 +103,7 @@ func (r request) witnessVerdict(m schema.Meta) (v verdict, finding string, err e
 		// The query witnesses ignores the empty board, whose value may still differ from the value of the other boards
 		// of nim-sum 0. So the claim must exclude the empty board.
 		each, all := "non-empty board", "non-empty boards with the same nim-sum have the same value"
-		if m.Coordinates != nil {
+		if m.HasStates() {
 			each = "state that is not all zeros"
 			all = "states with the same nim-sum have the same value, " +
 				"leaving aside the state of all zeros if it has no move"
@@ -131,16 +131,16 @@ func (r request) lossVerdict(m schema.Meta) (v verdict, finding string, err erro
 		v.Answer = "This file cannot tell"
 		v.Reason = "This file is partial: it keeps only the positions with the lowest values. These are its smallest " +
 			"losses."
-		finding = fmt.Sprintf("Under %s, %s within these bounds are worth at most %d.",
-			name, words.Count(m.Positions, "position"), m.MaxValue)
+		finding = fmt.Sprintf("Under %s, the value is at most %d in %s within these bounds.",
+			name, m.MaxValue, words.Count(m.Positions, "position"))
 	}
 	if m.Partial && m.MaxValue == 0 {
 		finding = fmt.Sprintf("Under %s, the player to move loses %s within these bounds.",
 			name, words.Count(m.Positions, "position"))
 	}
 	v.Losses, err = r.linker().first(firstRows, r.shippedAnswer("losses", nil))
-	v.Losses.useHeadings(m.Coordinates != nil)
-	if err == nil && m.Coordinates == nil && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
+	v.Losses.useHeadings(m.HasStates())
+	if err == nil && !m.HasStates() && m.Limits().Holds(engine.Position{1, 1, 1}) && m.Positions <= drawnLimit {
 		v.Picture, err = r.imageOf("losses", r.subject, "",
 			"For each pair of heaps, the smallest third heap that makes a loss. The query “losses” lists the losses "+
 				"as a table.")
