@@ -61,18 +61,6 @@ func (f *File) QueryOf(ctx context.Context, q *Question) queries.Query {
 	return q.Query
 }
 
-// SQLOf returns the SQL of the question's query. If the file opens and that SQL was written for another kind of file, a
-// note says so.
-func (f *File) SQLOf(ctx context.Context, q *Question) (sql string, notes []hint.Note) {
-	if open, err := f.Open(ctx); err == nil {
-		if _, ok := queries.FindFor(open.About, q.Name); !ok {
-			notes = append(notes, hint.Notef("Note: this SQL does not run on %s. That file is %s, "+
-				"and the query %s has no SQL for that kind of file.", f.Path, open.About.Kind().One, q.Name))
-		}
-	}
-	return f.QueryOf(ctx, q).SQL, notes
-}
-
 // matchQuery returns the version of the question's query for this file, and the parameter values to run it with. It
 // returns an error if the file lacks the query, one of the given parameters, the game or the rule.
 func (f *File) matchQuery(ctx context.Context, q *Question) (queries.Query, Values, error) {

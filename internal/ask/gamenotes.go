@@ -2,6 +2,9 @@ package ask
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -11,7 +14,7 @@ import (
 	"nimpass/internal/script"
 )
 
-// The notes in this file warn about a command that is valid, but may not be about the game that the user has in mind.
+// This file looks for signs that a command is not about the game that the user has in mind.
 
 // OrderNotes warns that a list of heaps typed for a scripted game has been sorted, so that 3,1 is read as 1+3. The
 // script's author may have meant the order to matter.
@@ -26,30 +29,30 @@ func OrderNotes(game engine.Game, typed string) []hint.Note {
 	return []hint.Note{hint.Notef(text, strings.TrimSpace(typed), board)}
 }
 
-// EditedNotes warns if the game was named by the path of a script, and that script differs from the copy stored in this
-// file.
-func (f *File) EditedNotes(ctx context.Context, typed string) []hint.Note {
-	if !script.IsPath(typed) {
+// checkScriptIsStored returns an error if the game was typed as the path of a script, and this file was made from a
+// script of the same name that has other code. The command again is the request, without its -d flag.
+func (f *File) checkScriptIsStored(ctx context.Context, typed string, again hint.Command) error {
+	if !script.IsPath(typed) || f.InBrowser { // In the browser, a path is only a name, and no script is read.
 		return nil
 	}
-	name, _ := f.GameName(ctx, typed) // An error is ignored here, because the question itself reports it.
+	name, _ := f.GameName(ctx, typed) // The caller reports an error.
 	stored, has := f.carriedScript(ctx, name)
 	source, err := script.ReadSource(typed)
-	if !has || err != nil || source == stored.Source {
+	switch {
+	case !has || errors.Is(err, fs.ErrNotExist): // Whoever receives a file has only the name of its script.
 		return nil
+	case err != nil || script.Code(source) == script.Code(stored.Source):
+		return err
 	}
-	const text = "Note: %s is not the script that %s was built from. The answer is for the script stored in the file."
-	return []hint.Note{hint.Notef(text, typed, f.Path)}
-}
-
-// IgnoredFileNotes is for a solve command that was given this file but no --game. If the file does not have Nim, the
-// note warns that solve still plays Nim, and not the file's game.
-func (f *File) IgnoredFileNotes(ctx context.Context) []hint.Note {
-	games := f.backend(ctx).Games(ctx)
-	if len(games) == 0 || slices.Contains(games, engine.Nim().String()) {
-		return nil
+	if at := slices.Index(again, typed); at >= 0 {
+		again = slices.Concat(again[:at], []string{name}, again[at+1:])
 	}
-	const text = "Note: this answer is for nim, because solve takes its game from --game and not from a file. " +
-		"To ask %s about %s, use nimpass query value."
-	return []hint.Note{hint.Notef(text, f.Path, games[0])}
+	remake := f.withScriptSource(ctx, f.backend(ctx).remakeHint(ctx), typed)
+	if remake.Commands != nil {
+		remake.Commands = append(remake.Commands, WithFileFlag(f.unusedPath(), again))
+		remake.Remark = "That answers for " + typed + " as it is now."
+	}
+	return hint.With(fmt.Errorf("%s is not the script that %s was made from", typed, f.Path), remake, hint.Hint{
+		Commands: []hint.Command{WithFileFlag(f.Path, again)}, Remark: "That answers for the script that is stored in the file.",
+	})
 }

@@ -22,7 +22,7 @@ func (f *File) Figure(
 	typed := asked.Game
 	if typed != "" {
 		name, err := f.GameName(ctx, typed)
-		if err != nil {
+		if err := cmp.Or(err, f.checkScriptIsStored(ctx, typed, again)); err != nil {
 			return nil, err
 		}
 		asked.Game = name

@@ -148,7 +148,7 @@ func (q *Question) suits(kind schema.Description) bool {
 }
 
 // Set sets a parameter from the text that was typed for it. If an optional position is given twice, the heaps are
-// combined: --contains 1 --contains 2 means --contains 1+2. For any other parameter, the last value wins.
+// combined: --contains 1 --contains 2 means --contains 1+2. Any other parameter may not get two different values.
 func (q *Question) Set(p queries.Param, text string) error {
 	value, err := normalizeParam(p, text)
 	if err != nil {
@@ -156,7 +156,7 @@ func (q *Question) Set(p queries.Param, text string) error {
 	}
 	switch before := q.values[p.Name]; {
 	case before == "":
-	case p.Kind == queries.Position && !p.Required:
+	case isRepeatable(p):
 		repeats := slices.ContainsFunc(strings.Split(value, "+"), func(heap string) bool {
 			return strings.Contains("+"+before+"+", "+"+heap+"+")
 		})
@@ -165,9 +165,8 @@ func (q *Question) Set(p queries.Param, text string) error {
 			q.notes = append(q.notes, hint.Notef("Note: %s names one size twice, which is read as two heaps: %s.",
 				p.Name, value))
 		}
-	default:
-		q.notes = append(q.notes, hint.Notef("Note: %s was given twice. The last counts, so %s is dropped.",
-			p.Name, before))
+	case before != value:
+		return hint.GivenTwice("the parameter "+p.Name, before, value)
 	}
 	if p.Kind == queries.Game {
 		q.game = text
@@ -178,6 +177,9 @@ func (q *Question) Set(p queries.Param, text string) error {
 	}
 	return err
 }
+
+// isRepeatable reports whether several values of a parameter add up, as those of --contains do.
+func isRepeatable(p queries.Param) bool { return p.Kind == queries.Position && !p.Required }
 
 // TakeArguments assigns positional arguments, in order, to the required parameters that are not yet set.
 func (q *Question) TakeArguments(words []string) error {
@@ -237,7 +239,7 @@ func normalizeParam(p queries.Param, text string) (string, error) {
 func (f *File) normalize(ctx context.Context, q *Question) (err error) {
 	if script.IsPath(q.game) {
 		q.values["game"], err = f.GameName(ctx, q.game)
-		if err != nil {
+		if err := cmp.Or(err, f.checkScriptIsStored(ctx, q.game, q.command())); err != nil {
 			return err
 		}
 	}

@@ -90,42 +90,37 @@ func withPlain(names []string) (rules []engine.Rule) {
 }
 
 // SolveTarget finds the one Nim heap that, when added to the board, gives the board the target value. It returns a row
-// for plain and for each named rule under which the following law holds (docs/sheets.md has the proof).
+// for plain and for each named rule, and refuses a rule unless the following law holds (docs/sheets.md has the proof).
 //
 // A board X is worth v exactly when X together with a Nim heap of v is a loss. So X+h is worth v exactly when X+h+v is
 // a loss, which is exactly when X+v is worth h. The missing heap is therefore the value of the board together with a
 // heap of the target. For example, under restrictive 2+5+10 is worth 6, so 6 is the heap that makes 2+5 worth 10.
 func SolveTarget(
 	ctx context.Context, board engine.Board, names []string, target int, progress engine.Progress,
-) (output.Rows, []hint.Note, error) {
-	var supported, unsupported []string
+) (output.Rows, error) {
 	for _, rule := range withPlain(names) {
-		if rule.Laws().Like != "" {
-			supported = append(supported, rule.Name)
-		} else {
-			unsupported = append(unsupported, rule.Name)
+		if rule.Laws().Like == "" {
+			const text = "--target cannot use the rule %s. It needs a rule under which a board has the value v " +
+				"exactly when adding a Nim heap of v makes it a loss"
+			return output.Rows{}, hint.With(hint.Usagef(text, rule.Name),
+				hint.Advice("--rules with only shared passes, such as restrictive, permissive or nonempty"),
+				hint.Advice("nimpass query heaps, on a dataset of that rule"))
 		}
 	}
-	a, err := withNimHeap(board, target).Analyse(ctx, supported, solveMemory(), progress)
+	a, err := withNimHeap(board, target).Analyse(ctx, names, solveMemory(), progress)
 	if errors.Is(err, engine.ErrTooLarge) {
 		err = fmt.Errorf("the size of the heap to add equals the value of %s, and %w", withNimHeap(board, target), err)
 	}
 	if err != nil {
-		return output.Rows{}, nil, withSolveAdvice(err)
+		return output.Rows{}, withSolveAdvice(err)
 	}
 	var rows [][]output.Cell
-	for _, rule := range withPlain(supported) {
+	for _, rule := range withPlain(names) {
 		heap := a.Value(rule)
 		rows = append(rows, []output.Cell{output.Text(rule.Name), output.Number(heap),
 			output.Text(withNimHeap(board, heap).String())})
 	}
-	var notes []hint.Note
-	if unsupported != nil {
-		notes = append(notes, hint.Notef("There is no row for %s, because --target needs a rule under which "+
-			"a board is worth v exactly when adding a Nim heap of v makes it a loss.",
-			words.List(unsupported, "or")))
-	}
-	return output.List([]string{"rule", "heap", "heaps"}, rows), notes, nil
+	return output.List([]string{"rule", "heap", "heaps"}, rows), nil
 }
 
 // withNimHeap returns a copy of the board with one more Nim heap of the given size.

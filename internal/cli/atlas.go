@@ -66,6 +66,7 @@ func (c *atlasCommand) declare(flags *pflag.FlagSet) {
 	c.spec = schema.DefaultAtlas()
 	b := &c.spec.Budget
 	flags.Func("game", "add this `GAME`; the same as giving it as an argument", c.addGame)
+	repeatable(flags, "game")
 	flags.Func("octals", "add every octal code of at most `D` digits", atLeastOne(&c.spec.Octals))
 	flags.Func("subtractions", "add every subtraction game whose set is a subset of 1 to `M`",
 		atLeastOne(&c.spec.Subtractions))

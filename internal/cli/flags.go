@@ -42,7 +42,7 @@ func (l commandLine) has(name string) bool {
 	return slices.ContainsFunc(l.flags, func(f typedFlag) bool { return f.name == name })
 }
 
-// value returns the last value given to the named flag, or "" if the flag was not given. The flag must not be a boolean
+// value returns the value given to the named flag, or "" if the flag was not given. The flag must not be a boolean
 // flag.
 func (l commandLine) value(name string) (value string) {
 	for _, f := range l.flags {
@@ -90,6 +90,14 @@ func newFlags() *pflag.FlagSet {
 	return flags
 }
 
+// repeatableMark is the annotation of a flag whose values add up. Any other flag may not have two different values.
+const repeatableMark = "repeatable"
+
+// repeatable marks the named flag, which must have been declared.
+func repeatable(flags *pflag.FlagSet, name string) {
+	flags.Lookup(name).Annotations = map[string][]string{repeatableMark: {}}
+}
+
 // flagsOf returns all the flags that the command accepts: first the shared flags (--db, which is stored in *path, and
 // the flags that format rows), then the command's own flags.
 func (s *session) flagsOf(c command, path *string) *pflag.FlagSet {
@@ -120,6 +128,7 @@ func (s *session) parse(c command, args []string) (commandLine, error) {
 	m := c.manual()
 	typed := commandLine{name: m.name, path: s.file.Path}
 	flags := s.flagsOf(c, &typed.path)
+	values := make(map[string]string)
 	err := flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
 		words := []string{"--" + flag.Name, value}
 		if value == flag.NoOptDefVal && value != "" {
@@ -127,6 +136,10 @@ func (s *session) parse(c command, args []string) (commandLine, error) {
 		} else if flag.NoOptDefVal != "" {
 			words = []string{words[0] + "=" + value}
 		}
+		if earlier, given := values[flag.Name]; given && earlier != value && flag.Annotations[repeatableMark] == nil {
+			return hint.GivenTwice("--"+flag.Name, earlier, value)
+		}
+		values[flag.Name] = value
 		typed.pathGiven = typed.pathGiven || flag.Name == "db"
 		if flag.Name != "db" {
 			typed.flags = append(typed.flags, typedFlag{flag.Name, words})

@@ -53,6 +53,7 @@ func rulesFlag(flags *pflag.FlagSet, into *[]string, defaults string) {
 		}
 		return nil
 	})
+	repeatable(flags, "rules")
 }
 
 // requireRules returns a usage error if the script of one of the games defines a pass of its own, and no rules were
@@ -96,7 +97,7 @@ func boundFlags(flags *pflag.FlagSet, into *engine.Bounds, defaults engine.Bound
 type problemFlags struct {
 	engine.Problem
 	game    string   // the value of --game, as typed
-	boxes   []string // each value of --box, as typed; only the last is used
+	box     *string  // the value of --box, as typed, or nil
 	starts  []string // each value of --start, as typed; parsing a state needs the game's coordinates
 	scripts scriptFlags
 }
@@ -105,10 +106,15 @@ func (p *problemFlags) declare(flags *pflag.FlagSet) {
 	flags.Func("game", "the `GAME` (default nim)", gameFlag(&p.game))
 	rulesFlag(flags, &p.Rules, "restrictive,permissive, after own if the game's script defines may_pass")
 	boundFlags(flags, &p.Bounds, ask.DefaultSpec().Limits())
-	flags.StringArrayVar(&p.boxes, "box", nil,
-		"in a game of states, start from every state with no coordinate larger than in `STATE`; replaces --max-heap")
+	const boxHelp = "in a game of states, start from every state with no coordinate larger than in `STATE`; " +
+		"replaces --max-heap"
+	flags.Func("box", boxHelp, func(text string) error {
+		p.box = &text
+		return nil
+	})
 	flags.StringArrayVar(&p.starts, "start", nil,
 		"in a game of states, start from this `STATE`; repeat the flag to start from several")
+	repeatable(flags, "start")
 	const maxValueHelp = "keep only positions whose value is at most `V`, so 0 keeps the losses; " +
 		"--rules may then name only one rule (default own or restrictive)"
 	flags.Func("max-value", maxValueHelp, func(text string) (err error) {
@@ -127,15 +133,11 @@ func (p *problemFlags) load(ctx context.Context, s *session, typed commandLine) 
 	}
 	p.Game = games[0]
 	coordinates := states.Coordinates(p.Game)
-	if coordinates == nil && (p.boxes != nil || p.starts != nil) {
+	if coordinates == nil && (p.box != nil || p.starts != nil) {
 		return hint.Usagef("--box and --start are for a game of states, and %s is a game of heaps", p.Game)
 	}
-	if p.boxes != nil {
-		p.Box, err = input.State(typed.value("box"), coordinates)
-	}
-	if len(p.boxes) > 1 {
-		s.notef("Note: --box was given more than once, and only the last, %s, counts. Only --start may be repeated.",
-			typed.value("box"))
+	if p.box != nil {
+		p.Box, err = input.State(*p.box, coordinates)
 	}
 	for _, text := range p.starts {
 		start, errStart := input.State(text, coordinates)
@@ -150,7 +152,7 @@ func (p *problemFlags) load(ctx context.Context, s *session, typed commandLine) 
 // given reports whether any flag that describes the problem, from --game to --max-value, was given.
 func (p problemFlags) given() bool {
 	return p.game != "" || p.Rules != nil || p.Bounds != engine.Bounds{} || p.Partial ||
-		p.boxes != nil || p.starts != nil
+		p.box != nil || p.starts != nil
 }
 
 // size returns the cost of the problem, as estimated by plan. If the problem is refused, the error suggests the same

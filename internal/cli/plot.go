@@ -167,7 +167,6 @@ func (c *plotCommand) shippedFigure(ctx context.Context, s *session, typed comma
 		return nil, hint.Usagef("the %s plot takes no --fixed", kind.Name)
 	}
 	c.request.X, c.request.Y = x, y
-	s.printNotes(s.file.EditedNotes(ctx, typed.value("game"))...)
 	return s.file.Figure(ctx, kind, c.request, typed.command())
 }
 

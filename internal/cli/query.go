@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"nimpass/internal/ask"
+	"nimpass/internal/hint"
 	"nimpass/queries"
 )
 
@@ -67,22 +68,20 @@ func (c *questionCommand) declare(flags *pflag.FlagSet) {
 		}
 		flags.Func(p.Name, help, func(text string) error { return c.question.Set(p, text) })
 		flags.Lookup(p.Name).Hidden = p.Required
+		repeatable(flags, p.Name) // The question itself combines the values, or refuses them if they differ.
 	}
 	flags.Func("limit", "show at most `N` rows", atLeastOne(&c.question.Limit))
-	flags.BoolVar(&c.printSQL, "sql", false, "print the query's SQL instead of running it")
+	flags.BoolVar(&c.printSQL, "sql", false, "print the query's SQL, with the given parameters, instead of running it")
 }
 
 func (c *questionCommand) run(ctx context.Context, s *session, typed commandLine) error {
 	q := c.question
 	if c.printSQL {
-		sql, notes := s.file.SQLOf(ctx, q)
-		s.printNotes(notes...)
-		return s.print(sql)
+		return c.writeSQL(ctx, s, typed)
 	}
 	if err := q.TakeArguments(typed.args); err != nil {
 		return err
 	}
-	s.printNotes(s.file.EditedNotes(ctx, typed.value("game"))...)
 	for _, p := range q.Params {
 		typed = typed.without(strings.ReplaceAll(p.Name, "_", "-"))
 	}
@@ -90,4 +89,25 @@ func (c *questionCommand) run(ctx context.Context, s *session, typed commandLine
 	notes, err := s.file.Answer(ctx, q, s.printRows)
 	s.printNotes(notes...)
 	return err
+}
+
+// writeSQL prints the query's SQL for --sql.
+func (c *questionCommand) writeSQL(ctx context.Context, s *session, typed commandLine) error {
+	for _, flag := range []string{"limit", "format", "no-header", "pivot"} {
+		if typed.has(flag) {
+			return hint.With(hint.Usagef("--sql prints the query's SQL, and --%s is no part of that", flag),
+				hint.Run(typed.without(flag).whole()))
+		}
+	}
+	if len(typed.args) > 0 {
+		if err := c.question.TakeArguments(typed.args); err != nil {
+			return err
+		}
+	}
+	sql, notes, err := s.file.SQLOf(ctx, c.question, typed.pathGiven)
+	if err != nil {
+		return err
+	}
+	s.printNotes(notes...)
+	return s.print(sql)
 }

@@ -41,7 +41,9 @@ func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
 	for _, statement := range statements {
 		var notes []hint.Note
 		var err error
-		if statement.Dot != "" {
+		if assignment, isParam := statement.Assignment(); isParam {
+			err = sh.params.Set(assignment)
+		} else if statement.Dot != "" {
 			err = sh.dotCommand(ctx, statement.Dot)
 		} else {
 			notes, err = sh.file.SQL(ctx, statement, sh.params, sh.printRows)
@@ -56,12 +58,8 @@ func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
 	return nil
 }
 
-var (
-	// quotedWord matches one argument of a dot command. An argument in quotes may contain spaces.
-	quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
-	// setParameter matches "set NAME VALUE", which is how the sqlite3 shell writes the arguments of .param.
-	setParameter = regexp.MustCompile(`^set\s+([^\s=]+)\s+(?:"(.*)"|([^=].*))$`)
-)
+// quotedWord matches one argument of a dot command. An argument in quotes may contain spaces.
+var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
 
 // dotCommand runs one dot command. It also accepts the names that the sqlite3 shell uses for the same commands, such as
 // .mode for .format.
@@ -92,8 +90,6 @@ func (sh shell) dotCommand(ctx context.Context, text string) error {
 		}
 		sh.printer.NoHeader = rest == "off"
 		return nil
-	case ".param", ".parameter":
-		return sh.params.Set(setParameter.ReplaceAllString(rest, "$1=$2$3"))
 	case ".query", ".queries":
 		words := []string{"query"}
 		for _, match := range quotedWord.FindAllStringSubmatch(rest, -1) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -48,7 +49,7 @@ Examples:
 
 func (c *solveCommand) declare(flags *pflag.FlagSet) {
 	c.games = []string{""}
-	flags.Func("game", "the `GAME` (default nim)", func(text string) error { return gameFlag(&c.games[0])(text) })
+	flags.Func("game", "the `GAME` (default nim, or the game of the file that -d names)", func(text string) error { return gameFlag(&c.games[0])(text) })
 	const withHelp = "add heaps of another game to the board, as `GAME=POSITION`; may be repeated"
 	flags.Func("with", withHelp, func(text string) error {
 		at := strings.LastIndex(text, "=") // The game may contain "=" too, as in mine.star:P=4.
@@ -62,6 +63,7 @@ func (c *solveCommand) declare(flags *pflag.FlagSet) {
 		c.games, c.with = append(c.games, text[:at]), append(c.with, position)
 		return err
 	})
+	repeatable(flags, "with")
 	rulesFlag(flags, &c.rules, "own if the game's script defines may_pass, or else restrictive")
 	flags.BoolVar(&c.everyTurn, "options", false, "list every legal turn instead of the position's value")
 	flags.Func("target", "find the Nim heap to add to the board so that its value is `V`", func(text string) error {
@@ -83,20 +85,9 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if c.everyTurn && c.target != nil {
 		return hint.Usagef("give --options or --target, not both")
 	}
-	games, err := c.scripts.load(ctx, s, typed, c.games...)
+	games, fromFile, err := c.load(ctx, s, typed)
 	if err != nil {
 		return err
-	}
-	if c.with != nil {
-		err = requireRules(typed, "a board with --with", games)
-	} else if c.target != nil {
-		err = requireRules(typed, "--target", games)
-	}
-	if err != nil {
-		return err
-	}
-	if c.rules == nil {
-		c.rules = []string{ask.DefaultRuleOf(games[0])}
 	}
 	text := strings.Join(typed.args, " ") // The shell splits "1 + 2" into three arguments.
 	start, err := c.start(games, text)
@@ -104,9 +95,6 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed commandLine) e
 		return err
 	}
 	s.printNotes(ask.OrderNotes(games[0], text)...)
-	if typed.pathGiven && c.games[0] == "" {
-		s.printNotes(s.file.IgnoredFileNotes(ctx)...)
-	}
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
 	rows, notes, err := c.solve(ctx, start, bar.update)
@@ -115,8 +103,40 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed commandLine) e
 		return err
 	}
 	err = s.printRows(rows)
-	s.printNotes(notes...)
+	s.printNotes(append(notes, fromFile...)...)
 	return err
+}
+
+// load loads the games, and sets c.rules if no rule was named. If -d names a file, its game and its rule are the
+// defaults, and a note then names the game.
+func (c *solveCommand) load(ctx context.Context, s *session,
+	typed commandLine) (games []engine.Game, notes []hint.Note, err error) {
+	var gamesOfFile []string
+	if typed.pathGiven {
+		open, err := s.file.Open(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		gamesOfFile = s.file.As(open.About).Games(ctx)
+	}
+	if c.games[0] == "" && gamesOfFile != nil {
+		c.games[0] = gamesOfFile[0]
+		notes = append(notes, hint.Notef("This is for %s, which comes from %s.", c.games[0], typed.path))
+	}
+	games, err = c.scripts.load(ctx, s, typed, c.games...)
+	if err == nil && c.with != nil {
+		err = requireRules(typed, "a board with --with", games)
+	} else if err == nil && c.target != nil {
+		err = requireRules(typed, "--target", games)
+	}
+	switch {
+	case err != nil || c.rules != nil:
+	case slices.Contains(gamesOfFile, games[0].String()) && !script.IsPath(c.games[0]):
+		c.rules = []string{s.file.DefaultRule(ctx)}
+	default:
+		c.rules = []string{ask.DefaultRuleOf(games[0])}
+	}
+	return games, notes, err
 }
 
 // start parses the typed position: as a state if games[0] is a game of states, and otherwise as heaps, to which it adds
@@ -152,7 +172,8 @@ func (c *solveCommand) solve(ctx context.Context, start ask.Start,
 	progress engine.Progress) (output.Rows, []hint.Note, error) {
 	switch board, _ := start.(ask.BoardStart); {
 	case c.target != nil:
-		return ask.SolveTarget(ctx, engine.Board(board), c.rules, *c.target, progress)
+		rows, err := ask.SolveTarget(ctx, engine.Board(board), c.rules, *c.target, progress)
+		return rows, nil, err
 	case c.everyTurn:
 		return ask.SolveTurns(ctx, start, c.rules, progress)
 	}

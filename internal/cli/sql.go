@@ -45,7 +45,8 @@ func (c *sqlFlags) declare(flags *pflag.FlagSet) {
 		c.source = &path
 		return nil
 	})
-	flags.FuncP("param", "p", "set a SQL parameter, as `name=value`; may be repeated", c.params.Set)
+	flags.FuncP("param", "p", "set a SQL parameter, as `name=value`; may be repeated", c.params.SetOnce)
+	repeatable(flags, "param")
 }
 
 func (c *sqlCommand) run(ctx context.Context, s *session, typed commandLine) error {

@@ -39,7 +39,10 @@ func asProgram(t *testing.T, dir, command string) outcome {
 // name any file other than nimpass.db by its full path.
 func inProcess(t *testing.T, dir, command string) outcome {
 	var stdout, stderr strings.Builder
-	arguments := append(argumentsOf(t, command), "-d", filepath.Join(dir, "nimpass.db"))
+	arguments, path := argumentsOf(t, command), filepath.Join(dir, "nimpass.db")
+	if _, err := os.Stat(path); err == nil || arguments[0] != "solve" { // solve needs no file.
+		arguments = append(arguments, "-d", path)
+	}
 	status := cli.Run(t.Context(), arguments, cli.System{
 		Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr, UntilInterrupt: context.WithCancel,
 	})

@@ -62,6 +62,11 @@ func Usage(err error) error { return Blame(Mistyped, err) }
 // Usagef formats an error as fmt.Errorf does, and marks it as [Mistyped].
 func Usagef(format string, args ...any) error { return Usage(fmt.Errorf(format, args...)) }
 
+// GivenTwice returns the error for a flag or a parameter that has two different values, of which one would be dropped.
+func GivenTwice(name, first, second string) error {
+	return With(Usagef("%s is given twice, as %q and as %q", name, first, second), Advice("just one of the two"))
+}
+
 // Lackingf formats an error as fmt.Errorf does, and marks it as [Lacking].
 func Lackingf(format string, args ...any) error { return Blame(Lacking, fmt.Errorf(format, args...)) }
 

@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"cmp"
 	"database/sql"
 	"database/sql/driver"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nimpass/internal/hint"
 )
 
 // Params are the values of a session's named parameters.
@@ -27,32 +30,66 @@ var (
 // Set parses name=value and stores the value. A value that looks like a number is stored as a number, and any other
 // value as text. Single quotes force text, as in n='7', and preserve leading and trailing spaces.
 func (p Params) Set(text string) error {
+	name, value, err := parseAssignment(text)
+	if err == nil {
+		p[name] = value
+	}
+	return err
+}
+
+// SetOnce is like [Params.Set], but refuses to replace a different value.
+func (p Params) SetOnce(text string) error {
+	name, value, err := parseAssignment(text)
+	if earlier, isSet := p[name]; isSet && earlier != value {
+		return hint.GivenTwice("the parameter :"+name, fmt.Sprint(earlier), fmt.Sprint(value))
+	}
+	if err == nil {
+		p[name] = value
+	}
+	return err
+}
+
+func parseAssignment(text string) (name string, _ driver.Value, _ error) {
 	match := assignment.FindStringSubmatch(text)
 	if match == nil {
-		return fmt.Errorf("%q is not name=value", text)
+		return "", nil, fmt.Errorf("%q is not name=value", text)
 	}
 	name, value := match[1], strings.TrimSpace(match[2])
 	if n, err := strconv.ParseInt(value, 10, 64); err == nil {
-		p[name] = n
-	} else if x, err := strconv.ParseFloat(value, 64); err == nil && decimal.MatchString(value) {
-		p[name] = x
-	} else if len(value) >= 2 && value[0] == '\'' && value[len(value)-1] == '\'' {
-		p[name] = unquote(value)
-	} else {
-		p[name] = value
+		return name, n, nil
 	}
-	return nil
+	if x, err := strconv.ParseFloat(value, 64); err == nil && decimal.MatchString(value) {
+		return name, x, nil
+	}
+	if len(value) >= 2 && value[0] == '\'' && value[len(value)-1] == '\'' {
+		return name, unquote(value), nil
+	}
+	return name, value, nil
+}
+
+var (
+	paramCommand = regexp.MustCompile(`(?i)^\.param(?:eter)?(?:\s+|$)`)
+	// setParameter matches "set NAME VALUE", which is how the sqlite3 shell writes the arguments of .param.
+	setParameter = regexp.MustCompile(`^set\s+([^\s=]+)\s+(?:"(.*)"|([^=].*))$`)
+)
+
+// Assignment reports whether the statement is a .param command, and returns what it sets, as name=value.
+func (s Statement) Assignment() (text string, isParam bool) {
+	command := paramCommand.FindString(s.Dot)
+	return setParameter.ReplaceAllString(s.Dot[len(command):], "$1=$2$3"), command != ""
 }
 
 // Check returns an error if the statements use a parameter that has no value, or if p has a value that no statement
-// uses.
+// uses. A value is not used if a .param command replaces it first.
 func (p Params) Check(statements []Statement) error {
-	unused := maps.Clone(p)
+	current, unused := maps.Clone(p), maps.Clone(p)
 	for _, s := range statements {
-		if strings.HasPrefix(s.Dot, ".param") {
-			return nil // The script sets parameters itself, so the rest can be checked only as it runs.
+		if text, isParam := s.Assignment(); isParam {
+			if err := cmp.Or(maps.Clone(unused).SetOnce(text), current.Set(text)); err != nil {
+				return err
+			}
 		}
-		if _, _, err := p.Bind(s); err != nil {
+		if _, _, err := current.Bind(s); err != nil {
 			return err
 		}
 		for _, name := range s.Parameters() {

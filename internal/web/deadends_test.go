@@ -131,3 +131,18 @@ func TestARefusalLeadsOn(t *testing.T) {
 	s.shows(endless+"i+FROM+n", "Rows 1 to 200 of at least ")
 	s.shows(endless+"max(i)+FROM+n", "a condition that ends the recursion")
 }
+
+func TestAnAddressMayNotGiveTwoValuesOfOneParameter(t *testing.T) {
+	s := siteOfFile(t, kit.Build(t, kit.Default(t)))
+	for _, address := range []string{
+		"/query/losses?rule=plain&rule=permissive", "/query/heaps?value=0&nim-sum=1&nim_sum=3", "/query/losses?limit=1&limit=2",
+		"/sql?q=SELECT+:a&:a=1&:a=2", "/position/3?rule=plain&rule=permissive", "/picture/groups?rule=plain&rule=permissive",
+	} {
+		s.expect(address, http.StatusBadRequest, "is given twice")
+	}
+	s.expect("/query/heaps?value=10&rule=restrictive&rule=restrictive&contains=2&contains=5", http.StatusOK, "2+5+6")
+
+	s = siteOfFile(t, atlasOf(t, 20, bothRules, "kayles", "half"))
+	s.expect("/game/kayles?game=half", http.StatusBadRequest, "is given twice")
+	s.expect("/game/kayles?game=0.77", http.StatusOK, "kayles")
+}

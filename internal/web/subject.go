@@ -92,9 +92,9 @@ func address(path string, pairs ...string) string {
 	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
 }
 
-// readParams parses a query string. It returns an error if a parameter cannot be parsed, so that no parameter is
-// dropped silently. A semicolon is ordinary text. A hyphen in a name is read as an underscore, so that the name of a
-// flag (nim-sum) works as well as the name of the parameter (nim_sum).
+// readParams parses a query string. It returns an error if a parameter cannot be parsed or has two different values, so
+// that nothing is dropped silently. A semicolon is ordinary text. A hyphen in a name is read as an underscore, so that
+// the name of a flag (nim-sum) works as well as the name of the parameter (nim_sum).
 func readParams(query string) (url.Values, error) {
 	typed, err := url.ParseQuery(strings.ReplaceAll(query, ";", "%3B"))
 	if _, ok := errors.AsType[url.EscapeError](err); ok {
@@ -105,18 +105,24 @@ func readParams(query string) (url.Values, error) {
 		normalised := strings.ReplaceAll(name, "-", "_")
 		params[normalised] = append(params[normalised], typed[name]...)
 	}
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if name == "contains" { // Its values add up: 3 and 3 are two heaps.
+			continue
+		}
+		params[name] = slices.Compact(params[name])
+		if values := params[name]; len(values) > 1 {
+			return params, hint.GivenTwice(fmt.Sprintf("the parameter %q", name), values[0], values[1])
+		}
+	}
 	return params, err
 }
 
-// checkParams returns an error if the address has a parameter that is not among names, or has a parameter twice. Every
-// page also accepts the parameters game and rule, but an invalid game or rule is an error too.
+// checkParams returns an error if the address has a parameter that is not among names. Every page also
+// accepts the parameters game and rule, but an invalid game or rule is an error too.
 func (r request) checkParams(names ...string) error {
 	for _, name := range slices.Sorted(maps.Keys(r.params)) {
-		switch {
-		case !slices.Contains(names, name) && name != "game" && name != "rule":
+		if !slices.Contains(names, name) && name != "game" && name != "rule" {
 			return fmt.Errorf("this page has no parameter %q", name)
-		case len(r.params[name]) > 1:
-			return fmt.Errorf("the address gives %s twice", name)
 		}
 	}
 	return r.subjectErr
@@ -129,6 +135,11 @@ func (r request) readSubject() (subject, error) {
 	firstGame := cmp.Or(r.backend.Games(r.ctx)...)
 	s := subject{ask.Subject{Game: firstGame}, defaultRule, r.backend.HasChoiceOfGame()}.under(defaultRule)
 	name, errGame := r.resolveGame(cmp.Or(r.typedGame(), s.Game))
+	if inPath, inQuery := r.PathValue("game"), r.params.Get("game"); inPath != "" && inQuery != "" {
+		if other, _ := r.resolveGame(inQuery); other != name {
+			errGame = cmp.Or(errGame, hint.GivenTwice("the game", inPath, inQuery))
+		}
+	}
 	rule, errRule := engine.ParseRule(cmp.Or(r.params.Get("rule"), defaultRule.Name))
 	chosen, errChosen := engine.ParseRule(cmp.Or(r.params.Get("chosen"), r.params.Get("start_rule"), rule.Name))
 	if errRule == nil && errChosen == nil {
