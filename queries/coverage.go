@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/input"
 	"nimpass/schema"
 )
 
@@ -64,4 +66,24 @@ func (c *Coverage) Decides(ctx context.Context, game, rule, position string) boo
 	about, _ := c.file.About.(schema.Meta)
 	return storedForms[Position].MatchString(position) && (position[0] == '(') == (about.HasStates()) &&
 		c.answerer.decides(ctx, c.file, game, rule, position)
+}
+
+// CheckInside returns an error if a dataset's bounds leave out a position, which must be in its stored form. A position
+// that a partial dataset omits because of its value is inside. Other kinds of file have no such bounds.
+func (c *Coverage) CheckInside(ctx context.Context, position string) error {
+	d, isDataset := c.answerer.(dataset)
+	if !isDataset || d.HasStates() && d.Partial && isSeedIfLegal(d.Spec, input.StoredState(position)) {
+		return nil
+	}
+	n := need{states: []string{position}}
+	if !d.HasStates() {
+		n = need{boards: []engine.Position{sortedBoard(position)}}
+	}
+	n.Header.partialAnswersFromRows = true
+	d.Partial = d.Partial && d.HasStates() // A board is judged by the bounds alone.
+	reason, err := d.whyUnanswerable(ctx, c.file, n)
+	if reason == "" || err != nil {
+		return err
+	}
+	return hint.Lackingf("%s", reason)
 }

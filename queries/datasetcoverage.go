@@ -126,11 +126,8 @@ func (n need) checkStates(s schema.Spec) error {
 func (d dataset) whyUnanswerable(ctx context.Context, f *schema.File, n need) (string, error) {
 	m := d.Meta
 	partial := func(consequence string) string {
-		kept := "the losses"
-		if m.MaxValue > 0 {
-			kept = fmt.Sprint("the positions with a value of at most ", m.MaxValue)
-		}
-		return fmt.Sprintf("this file is partial: it holds only %s under %s, and %s", kept, m.Rules[0], consequence)
+		return fmt.Sprintf("this file is partial: it holds only %s under %s, and %s",
+			m.KeptPositions(), m.Rules[0], consequence)
 	}
 	isWorthMore := fmt.Sprint(" is worth more than ", m.MaxValue)
 	if consequence := n.missingFromPartial(m.Spec); consequence != "" {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"nimpass/internal/sqltext"
 	"nimpass/schema"
 )
 
@@ -28,7 +29,8 @@ type Query struct {
 	// Header has the other declarations in the comment at the top of the query's file.
 	Header Header
 
-	fileKind schema.Kind // the kind of file that the query reads
+	fileKind schema.Kind   // the kind of file that the query reads
+	code     func() string // returns SQL without its comments and layout
 }
 
 // A Kind says what a parameter holds.
@@ -70,6 +72,22 @@ func FindFor(kind schema.Description, name string) (Query, bool) {
 	return Query{}, false
 }
 
+// NameOf returns the name of the shipped query that a statement is, apart from comments and layout. The statement has
+// no closing semicolon.
+func NameOf(kind schema.Description, sql string) (name string, isShipped bool) {
+	// Every shipped query has a parameter or reads the table dataset. Most other SQL does neither, and is spared the rest.
+	if !strings.Contains(sql, ":") && !strings.Contains(sql, "dataset") {
+		return "", false
+	}
+	code := sqltext.Code(sql + "\n;")
+	for _, q := range shipped()[kind.Kind()] {
+		if q.code() == code {
+			return q.Name, true
+		}
+	}
+	return "", false
+}
+
 var shipped = sync.OnceValue(func() map[schema.Kind][]Query {
 	byKind := make(map[schema.Kind][]Query)
 	for _, about := range schema.Kinds() {
@@ -97,7 +115,7 @@ func load(about schema.Description) ([]Query, error) {
 		if err != nil {
 			return nil, fmt.Errorf("queries/%s: %w", name, err)
 		}
-		q.fileKind = about.Kind()
+		q.fileKind, q.code = about.Kind(), sync.OnceValue(func() string { return sqltext.Code(q.SQL) })
 		all = append(all, q)
 	}
 	return all, nil

@@ -28,6 +28,7 @@ type File struct {
 	// SQL has not been checked, so compare it with the expected SQL before you use them.
 	Extras []Object
 
+	own     []Object // the objects of the format, and the extras
 	db      *sqlx.DB
 	path    string
 	info    os.FileInfo
@@ -184,6 +185,7 @@ func (f *File) loadDescription(ctx context.Context, h header) (err error) {
 			delete(stored, extra.Name)
 		}
 	}
+	f.own = slices.Concat(want, f.Extras)
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		f.Added = append(f.Added, stored[name].Type+" "+stored[name].Name)
 	}

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -60,8 +61,9 @@ func (f *File) LimitValues(bytes int) error {
 // A connection runs one statement at a time.
 type connection struct {
 	conn      *sqlx.Conn
-	handle    uintptr // SQLite's handle of the connection, for sqlite3_interrupt
-	attaching string  // while Attach runs, the one URI that the authorizer lets it attach
+	handle    uintptr          // SQLite's handle of the connection, for sqlite3_interrupt
+	attaching string           // while Attach runs, the one URI that the authorizer lets it attach
+	onRead    func(ColumnRead) // set while ReadsOf runs
 }
 
 func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
@@ -86,7 +88,10 @@ func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Ro
 	if err != nil {
 		return err
 	}
-	err = read(rows)
+	err = keepDatesAsText(rows)
+	if err == nil {
+		err = read(rows)
+	}
 	for _, later := range []error{rows.Err(), rows.Close()} {
 		if err == nil {
 			err = later
@@ -127,12 +132,15 @@ func (f *File) connect(ctx context.Context) (*connection, error) {
 		handle := reflect.ValueOf(conn).Elem().FieldByName("db")
 		registerer, ok := conn.(sqlite.AuthorizerRegisterer)
 		if !ok || handle.Kind() != reflect.Uintptr {
-			return errors.New("this version of the SQLite driver is not supported")
+			return errUnsupportedDriver
 		}
 		c.handle = uintptr(handle.Uint())
 		return registerer.RegisterAuthorizer(func(
-			action sqlite.AuthorizerActionCode, first, second, database, _ string,
+			action sqlite.AuthorizerActionCode, first, second, database, within string,
 		) sqlite.AuthorizerReturnCode {
+			if action == sqlite.AuthRead && c.onRead != nil {
+				c.onRead(ColumnRead{database, first, second, within})
+			}
 			if c.allows(action, first, second, database) {
 				return sqlite.AuthorizerOK
 			}
@@ -147,4 +155,25 @@ func (f *File) connect(ctx context.Context) (*connection, error) {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return c, nil
+}
+
+// keepDatesAsText stops the driver from parsing the text in a column that is declared DATE, DATETIME or TIMESTAMP, which
+// would lose how the text was written. The driver has no option for that, so its list of the declared types is cleared.
+func keepDatesAsText(rows *sqlx.Rows) error {
+	types, err := rows.ColumnTypes()
+	if err != nil || !slices.ContainsFunc(types, func(t *sql.ColumnType) bool {
+		return slices.Contains([]string{"DATE", "DATETIME", "TIMESTAMP"}, t.DatabaseTypeName())
+	}) {
+		return err
+	}
+	ofDriver := reflect.ValueOf(rows.Rows).Elem().FieldByName("rowsi")
+	if ofDriver.Kind() != reflect.Interface {
+		return errUnsupportedDriver
+	}
+	declared := ofDriver.Elem().Elem().FieldByName("decltypes")
+	if !declared.IsValid() || declared.Type() != reflect.TypeFor[[]string]() {
+		return errUnsupportedDriver
+	}
+	clear(*(*[]string)(declared.Addr().UnsafePointer()))
+	return nil
 }

@@ -120,12 +120,18 @@ func (s Spec) Bounds() string {
 	if s.MaxCounters > 0 {
 		parts = append(parts, atMost(s.MaxCounters, "counter"))
 	}
-	if s.Partial && s.MaxValue == 0 {
-		parts = append(parts, "only the losses")
-	} else if s.Partial {
-		parts = append(parts, fmt.Sprint("only the positions with a value of at most ", s.MaxValue))
+	if s.Partial {
+		parts = append(parts, "only "+s.KeptPositions())
 	}
 	return strings.Join(parts, ", ")
+}
+
+// KeptPositions says in a phrase which positions a partial dataset keeps, such as "the losses".
+func (s Spec) KeptPositions() string {
+	if s.MaxValue == 0 {
+		return "the losses"
+	}
+	return fmt.Sprint("the positions with a value of at most ", s.MaxValue)
 }
 
 func atMost(n int, noun string) string { return "at most " + words.Count(n, noun) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -90,9 +91,16 @@ func (d dataset) Caveats() []hint.Note {
 	if !d.about.Partial {
 		return nil
 	}
-	const text = "Note: this file is partial: under %s, it has %s. " +
-		"SQL finds no rows in moves, options and value_groups."
-	return []hint.Note{hint.Notef(text, d.about.Rules[0], d.about.Bounds())}
+	return []hint.Note{hint.Notef("Note: %s is partial: it has only %s.", filepath.Base(d.file.Path), keptPositions(d.about))}
+}
+
+// keptPositions says which positions a partial dataset has, such as "the losses under restrictive".
+func keptPositions(m schema.Meta) string { return m.KeptPositions() + " under " + m.DefaultRule() }
+
+// wholeFileHint suggests building the whole dataset that a partial one is a part of.
+func (f *File) wholeFileHint(ctx context.Context, partial schema.Meta) hint.Hint {
+	partial.Partial, partial.MaxValue = false, 0
+	return f.withScriptSource(ctx, dataset{f, partial}.remakeHint(ctx), "")
 }
 
 func (d dataset) Examples(rule string) []Example {

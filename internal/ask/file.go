@@ -34,9 +34,9 @@ type File struct {
 
 	open       *schema.File
 	coverage   *queries.Coverage
-	games      []string      // the names of an atlas's games, cached on first use
-	knownGames []engine.Game // the built-in and shipped games that have been loaded for this file
-	attached   []string      // the names of the files that the user's SQL has attached
+	games      []string         // the names of an atlas's games, cached on first use
+	knownGames []engine.Game    // the built-in and shipped games that have been loaded for this file
+	attached   map[string]*File // the files that the user's SQL has attached, by their names in SQL
 }
 
 // label returns the name of a parameter as the user sees it.
@@ -72,6 +72,9 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 // Close releases the file, if it was opened, and ends the shipped scripts that were run for it.
 func (f *File) Close() error {
 	script.Close(f.knownGames...)
+	for _, other := range f.attached {
+		_ = other.Close() // The file was only read, so nothing can be lost.
+	}
 	if f.open == nil {
 		return nil
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -50,7 +52,11 @@ func (f *File) FigureOfSQL(
 	}
 	subtitle := f.about(ctx).Summary()
 	if f.attached != nil { // The rows may come from any of the files, so the summary of one file would mislead.
-		subtitle = "from " + words.List(append([]string{filepath.Base(f.Path)}, f.attached...), "and")
+		names := []string{filepath.Base(f.Path)}
+		for _, name := range slices.Sorted(maps.Keys(f.attached)) {
+			names = append(names, filepath.Base(f.attached[name].Path))
+		}
+		subtitle = "from " + words.List(names, "and")
 	}
 	var figure *plot.Figure
 	var ofPicture []hint.Note

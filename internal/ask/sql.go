@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -16,6 +15,7 @@ import (
 	"nimpass/internal/output"
 	"nimpass/internal/sqlfunc"
 	"nimpass/internal/sqltext"
+	"nimpass/queries"
 	"nimpass/schema"
 )
 
@@ -42,7 +42,18 @@ func (f *File) SQL(
 		return nil, err
 	}
 	if statement.IsAttach() {
-		return nil, f.attach(ctx, statement, params)
+		return f.attach(ctx, statement, params)
+	}
+	if name, isShipped := queries.NameOf(open.About, statement.SQL); isShipped {
+		return f.answerShipped(ctx, name, params, show)
+	}
+	if statement.Calls(sqlfunc.Series) {
+		if _, err := f.queryStrings(ctx, sqlfunc.CreateSeries); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.checkSQL(ctx, statement, params); err != nil {
+		return nil, err
 	}
 	args := make([]any, len(named))
 	for i, arg := range named {
@@ -65,35 +76,53 @@ func (f *File) SQL(
 	if err != nil {
 		return nil, f.rewordSQLiteError(ctx, err)
 	}
-	game, _ := f.Game(ctx, "")
-	notes := statement.HeapsNotes(params, func(typed string) (string, error) { return StoredForm(game, typed) })
-	var withValues, withoutValues []string
-	about, _ := open.About.(schema.Meta)
-	for _, rule := range about.Columns {
-		if rule.HasValues {
-			withValues = append(withValues, rule.Name)
-		} else {
-			withoutValues = append(withoutValues, rule.Name)
-		}
-	}
-	outcomeNotes := statement.OutcomeNotes(params, withValues, withoutValues)
-	return slices.Concat(notes, outcomeNotes, sqlfunc.Notes(statement, shown.hasNull)), nil
+	return sqlfunc.Notes(statement, shown.hasNull), nil
 }
 
-// attach carries out an ATTACH, for reading only.
-func (f *File) attach(ctx context.Context, statement sqltext.Statement, params sqltext.Params) error {
+// answerShipped answers a statement that is the SQL of a shipped query, as nimpass query would. The SQL itself cannot
+// refuse a question that the file cannot answer, and would give no rows.
+func (f *File) answerShipped(ctx context.Context, name string, params sqltext.Params, show Show) ([]hint.Note, error) {
+	query, _ := queries.FindFor(f.open.About, name)
+	values := make(Values)
+	for _, p := range query.Params {
+		if value := params[p.Name]; value != nil {
+			values[p.Name] = fmt.Sprint(value)
+		}
+	}
+	q, err := Ask(name, values)
+	if err != nil {
+		return nil, err
+	}
+	return f.Answer(ctx, q, show)
+}
+
+// attach carries out an ATTACH, for reading only. It returns the caveats of the attached file.
+func (f *File) attach(ctx context.Context, statement sqltext.Statement, params sqltext.Params) ([]hint.Note, error) {
 	if f.InBrowser {
-		return hint.With(errors.New("ATTACH is not allowed here"), hint.Advice("nimpass sql, which allows it"))
+		return nil, hint.With(errors.New("ATTACH is not allowed here"), hint.Advice("nimpass sql, which allows it"))
 	}
 	path, name, err := statement.Attachment(params)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := f.open.Attach(ctx, path, name); err != nil {
-		return fmt.Errorf("cannot attach (only an existing file, and read-only): %w", f.rewordSQLiteError(ctx, err))
+		return nil, fmt.Errorf("cannot attach (only an existing file, and read-only): %w", f.rewordSQLiteError(ctx, err))
 	}
-	f.attached = append(f.attached, filepath.Base(path))
-	return nil
+	if f.attached == nil {
+		f.attached = make(map[string]*File)
+	}
+	if detached := f.attached[name]; detached != nil {
+		_ = detached.Close() // The file was only read, so nothing can be lost.
+	}
+	f.attached[name] = &File{Path: path}
+	caveats, _ := f.attached[name].SQLNotes(ctx) // Any other SQLite file has no caveats, and no columns to check.
+	return caveats, nil
+}
+
+// hasTemporary reports whether the user's SQL has made a temporary table or view of the given name.
+func (f *File) hasTemporary(ctx context.Context, name string) bool {
+	found, _ := f.queryStrings(ctx, `SELECT name FROM sqlite_temp_master WHERE name = ? COLLATE NOCASE`, name)
+	return found != nil
 }
 
 var (

@@ -29,8 +29,9 @@ func (*sqlCommand) manual() manual {
 		name: "sql", arguments: "[SQL | - | --file F] [flags]", summary: "Run your own SQL, or open a prompt",
 		maxArgs: 1, printsRows: true,
 		about: `The statements run in order, and each result is printed. The file is read-only, but you can create
-temporary tables and ATTACH another file. Besides SQLite's functions there are xor(a, b, ...)
-and the aggregates mex(x), period(n, value), preperiod(n, value) and saltus(n, value).
+temporary tables and ATTACH another file. Besides SQLite's functions there are xor(a, b, ...),
+the aggregates xor(x), mex(x), period(n, value), preperiod(n, value) and saltus(n, value),
+and the table generate_series(start, stop, step).
 If no SQL is given, it is read from standard input or, on a terminal, from an interactive prompt.
 
 Example:

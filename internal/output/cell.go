@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -46,9 +45,6 @@ func (c *Cell) Scan(value any) error {
 		*c = Cell{text, v}
 	case []byte:
 		*c = Cell{text, fmt.Sprintf("x'%x'", v)}
-	case time.Time: // the driver parses columns declared as dates
-		moment := strings.TrimSuffix(v.Format("2006-01-02 15:04:05.999999999Z07:00"), "Z")
-		*c = Cell{text, strings.TrimSuffix(moment, " 00:00:00")}
 	default:
 		return fmt.Errorf("cannot print a %T", value)
 	}

@@ -1,19 +1,27 @@
-// Package sqlfunc adds xor, mex, period, preperiod and saltus to the SQL of users.
+// Package sqlfunc adds xor, mex, period, preperiod, saltus and generate_series to the SQL of users.
 package sqlfunc
 
 import (
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
 
 	"modernc.org/sqlite"
+	"modernc.org/sqlite/vtab"
 )
 
 // init registers the functions with the driver, which gives them to every connection of the process. The driver does
 // not let that happen while connections are being opened, so it cannot wait until a function is needed.
 func init() {
 	sqlite.MustRegisterDeterministicScalarFunction("xor", -1, xor)
+	// SQLite prefers the function with the exact number of arguments. The driver refuses to register a name twice, but
+	// unlike SQLite it tells upper case from lower.
+	registerAggregate("XOR", 1, func() sqlite.AggregateFunction { return new(xorOfRows) })
+	if err := vtab.RegisterModule(nil, Series, series{}); err != nil {
+		panic(err) // Only a second module of this name could cause an error.
+	}
 	registerAggregate("mex", 1, func() sqlite.AggregateFunction { return mex{} })
 	for name := range patternParts {
 		registerAggregate(name, 2, func() sqlite.AggregateFunction { return &sequence{function: name} })
@@ -48,6 +56,9 @@ func toInteger(function string, value driver.Value) (int64, error) {
 // xor is the SQL function that returns the bitwise XOR of its arguments. Like SQLite's & and |, it returns NULL if any
 // argument is NULL.
 func xor(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	if len(args) == 0 {
+		return nil, errors.New("xor needs an argument")
+	}
 	var sum int64
 	for _, arg := range args {
 		if arg == nil {
@@ -61,6 +72,28 @@ func xor(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 	}
 	return sum, nil
 }
+
+// xorOfRows is the SQL aggregate xor, which has one argument, as the aggregate max does. It skips NULL, and gives 0 for
+// no rows, which is the nim-sum of no heaps.
+type xorOfRows int64
+
+func (x *xorOfRows) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
+	if args[0] == nil {
+		return nil
+	}
+	n, err := toInteger("xor", args[0])
+	*x ^= xorOfRows(n)
+	return err
+}
+
+// WindowInverse drops a row that has left a window. XOR is its own inverse.
+func (x *xorOfRows) WindowInverse(ctx *sqlite.FunctionContext, args []driver.Value) error {
+	return x.Step(ctx, args)
+}
+
+func (x *xorOfRows) WindowValue(*sqlite.FunctionContext) (driver.Value, error) { return int64(*x), nil }
+
+func (*xorOfRows) Final(*sqlite.FunctionContext) {}
 
 // mex is the SQL aggregate that returns the least whole number missing from its rows: the mex of 0, 1 and 3 is 2. It
 // counts how often each number occurs, so that a row can be removed again when it leaves a window. Like any aggregate,

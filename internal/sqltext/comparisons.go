@@ -5,23 +5,17 @@ package sqltext
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 )
 
-// A Column is a name in a statement that may be a column. It may also be a keyword, which no caller looks for.
-type Column struct {
-	Name       string // in lower case, without quotes or a table's name
-	start, end int    // the words [start, end) of the statement, with any table's name
-}
-
 // A Constant is a number, a string, a parameter, or a sum of those such as 1+2.
 type Constant struct {
-	Typed    string // as the statement has it, without spaces
-	Text     string // without quotes, and with a parameter's value in place of its name
-	IsNumber bool
-	IsSum    bool
+	Typed       string // as the statement has it, without spaces
+	Text        string // without quotes, and with a parameter's value in place of its name
+	IsNumber    bool
+	IsSum       bool
+	IsParameter bool
 }
 
 // A Comparison is a column, and a constant that the statement compares it with. A condition such as x IN (1, 2) has a
@@ -29,8 +23,19 @@ type Constant struct {
 type Comparison struct {
 	Column   Column
 	Constant Constant
-	IsOrder  bool // the operator is <, <=, > or >=, or BETWEEN, and not a test of equality
+	Test     Test
 }
+
+// A Test is the kind of a comparison.
+type Test int
+
+// The kinds of comparison.
+const (
+	Equal   Test = iota // =, IS, IN, or CASE column WHEN
+	Unequal             // <>, IS NOT or NOT IN
+	Order               // <, <=, >, >= or BETWEEN
+	Pattern             // LIKE or GLOB
+)
 
 // Comparisons lists the comparisons of a column with a constant, whichever of the two comes first.
 func (s Statement) Comparisons(params Params) (found []Comparison) {
@@ -40,18 +45,50 @@ func (s Statement) Comparisons(params Params) (found []Comparison) {
 		}
 		if column, isColumn := s.columnAt(at); isColumn {
 			op := s.operatorAt(column.end)
-			for _, constant := range s.constantsAfter(op, params) {
-				found = append(found, Comparison{column, constant, op.isOrder})
+			for _, constant := range append(s.constantsAfter(op, params), s.casesOf(column, params)...) {
+				found = append(found, Comparison{column, constant, op.test})
 			}
 		} else if constant, end := s.constantAt(at, params); end > at && s.word(at) != "(" { // f(1) is no constant.
 			op := s.operatorAt(end)
 			column, isColumn := s.columnAt(op.end)
 			if op.takes == oneValue && isColumn && !s.continuesExpression(column.end) {
-				found = append(found, Comparison{column, constant, op.isOrder})
+				found = append(found, Comparison{column, constant, op.test})
 			}
 		}
 	}
 	return found
+}
+
+// ComparedColumns lists the pairs of columns that the statement compares with each other.
+func (s Statement) ComparedColumns() (pairs [][2]Column) {
+	for _, left := range s.Columns() {
+		op := s.operatorAt(left.end)
+		right, isColumn := s.columnAt(op.end)
+		if isColumn && op.takes == oneValue && !s.continuesExpression(left.start-1) && !s.continuesExpression(right.end) {
+			pairs = append(pairs, [2]Column{left, right})
+		}
+	}
+	return pairs
+}
+
+// casesOf returns the constants after each WHEN, if the column stands in CASE column WHEN … END.
+func (s Statement) casesOf(column Column, params Params) (constants []Constant) {
+	if !s.is(column.start-1, "case") || !s.is(column.end, "when") {
+		return nil
+	}
+	for at, open := column.end, 1; at < len(s.words) && open > 0; at++ {
+		switch {
+		case s.is(at, "case"):
+			open++
+		case s.is(at, "end"):
+			open--
+		case s.is(at, "when") && open == 1:
+			if constant, end := s.constantAt(at+1, params); end > at+1 && s.is(end, "then") {
+				constants = append(constants, constant)
+			}
+		}
+	}
+	return constants
 }
 
 // word returns the word at an index, or "" if there is none.
@@ -68,21 +105,8 @@ func (s Statement) continuesExpression(at int) bool {
 }
 
 func isValue(word string) bool {
-	return word != "" && (word[0] == '\'' || unicode.IsDigit(rune(word[0])) || isParameter(word))
-}
-
-func isName(word string) bool {
-	return word != "" && !isValue(word) && (len(word) > 1 || word == "_" || unicode.IsLetter(rune(word[0])))
-}
-
-// columnAt reads a name such as heaps or p.heaps, unless it is the name of a function.
-func (s Statement) columnAt(at int) (_ Column, isColumn bool) {
-	last := at
-	for isName(s.word(last)) && s.word(last+1) == "." {
-		last += 2
-	}
-	isColumn = isName(s.word(last)) && !s.is(last, "not") && s.word(last+1) != "("
-	return Column{strings.ToLower(unquote(s.word(last))), at, last + 1}, isColumn
+	return word != "" && (word[0] == '\'' || unicode.IsDigit(rune(word[0])) || isParameter(word) ||
+		strings.EqualFold(word, "true") || strings.EqualFold(word, "false"))
 }
 
 // constantAt reads a constant, which may stand in brackets. If there is none, end is not after at.
@@ -111,14 +135,14 @@ func (s Statement) constantAt(at int, params Params) (c Constant, end int) {
 		return Constant{}, at
 	}
 	_, isText := params[typed[1:]].(string)
-	return Constant{Typed: typed, Text: fmt.Sprint(params[typed[1:]]), IsNumber: !isText}, end
+	return Constant{Typed: typed, Text: fmt.Sprint(params[typed[1:]]), IsNumber: !isText, IsParameter: true}, end
 }
 
 // An operator is the operator of a comparison.
 type operator struct {
-	end     int // the index of the first word after the operator
-	takes   operands
-	isOrder bool
+	end   int // the index of the first word after the operator
+	takes operands
+	test  Test
 }
 
 // operands says what follows an operator. The zero value means that there is no operator.
@@ -136,27 +160,32 @@ func (s Statement) operatorAt(at int) operator {
 	for len(s.word(at)) == 1 && strings.Contains("=!<>", s.word(at)) {
 		signs, at = signs+s.word(at), at+1
 	}
-	if signs != "" {
-		isOrder := slices.Contains([]string{"<", "<=", ">", ">="}, signs)
-		if isOrder || slices.Contains([]string{"=", "==", "!=", "<>"}, signs) {
-			return operator{at, oneValue, isOrder}
-		}
+	if test, known := testOfSigns[signs]; known {
+		return operator{at, oneValue, test}
+	} else if signs != "" {
 		return operator{}
 	}
+	test := Equal
 	if s.is(at, "not") {
-		at++
+		at, test = at+1, Unequal
 	}
 	switch {
 	case s.is(at, "is") && s.is(at+1, "not"):
-		return operator{at + 2, oneValue, false}
-	case s.is(at, "is"), s.is(at, "like"), s.is(at, "glob"):
-		return operator{at + 1, oneValue, false}
+		return operator{at + 2, oneValue, Unequal}
+	case s.is(at, "is"):
+		return operator{at + 1, oneValue, test}
+	case s.is(at, "like"), s.is(at, "glob"):
+		return operator{at + 1, oneValue, Pattern}
 	case s.is(at, "in") && s.word(at+1) == "(":
-		return operator{at + 2, valueList, false}
+		return operator{at + 2, valueList, test}
 	case s.is(at, "between"):
-		return operator{at + 1, twoEnds, true}
+		return operator{at + 1, twoEnds, Order}
 	}
 	return operator{}
+}
+
+var testOfSigns = map[string]Test{
+	"=": Equal, "==": Equal, "!=": Unequal, "<>": Unequal, "<": Order, "<=": Order, ">": Order, ">=": Order,
 }
 
 // constantsAfter reads the operands of an operator, up to the first that is no constant.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"nimpass/internal/input"
 )
 
 func first(sql string) Statement {
@@ -21,27 +19,6 @@ func TestTypographicSigns(t *testing.T) {
 	} {
 		if err := first(sql).Check(); (err == nil) != (sign == "") || !strings.Contains(fmt.Sprint(err), sign) {
 			t.Errorf("%s: got %v, want %s", sql, err, sign)
-		}
-	}
-}
-
-func asBoard(typed string) (string, error) {
-	board, err := input.Position(typed)
-	return board.String(), err
-}
-
-func TestHeapsThatAreNotAsStored(t *testing.T) {
-	for condition, want := range map[string]string{
-		"heaps = 1+2": "'1+2'", "p.heaps == 2 + 1": "'1+2'", "'2+1' = p.to_heaps": "'1+2'", "heaps <> '1 + 2'": "'1+2'", "heaps IS :h": "'3+4'",
-		"HEAPS NOT IN ('1', '3,2', 5+4)": "'2+3' '4+5'", `"heaps" = '0+7'`: "'7'", "heaps=(1+2)": "'1+2'", "heaps LIKE '2+1'": "'1+2'",
-		"heaps = '1+2'": "", "heaps = 3": "", "h1 = 1+2": "", "heaps = 'x'": "", "heaps LIKE '2+%'": "", "heaps = 2+1-1": "", "heaps = h1 + 2": "",
-	} {
-		var got []string
-		for _, note := range first("SELECT 1 FROM positions WHERE "+condition).HeapsNotes(Params{"h": "4+3"}, asBoard) {
-			got = append(got, strings.TrimSuffix(note.Text[strings.LastIndex(note.Text, " ")+1:], "."))
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s: got %q, want %s", condition, got, want)
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package sqltext parses a user's SQL just enough to run it well. It splits a script into statements, binds their
-// parameters, and finds mistakes that SQLite would silently accept.
+// parameters, and finds out how a statement uses each column.
 package sqltext
 
 import (
@@ -13,10 +13,11 @@ import (
 // A Statement is one statement of a script. The driver can run several statements in one call, but then returns only
 // one result, so nimpass splits a script and runs each statement separately.
 type Statement struct {
-	SQL   string   // the text of the statement, including the comments before it
-	Dot   string   // a dot command such as .format csv, in which case SQL is empty
-	Line  int      // the line number of the first word, counting from 1
-	words []string // the tokens, without comments, spaces and the closing semicolon
+	SQL     string   // the text of the statement, including the comments before it
+	Dot     string   // a dot command such as .format csv, in which case SQL is empty
+	Line    int      // the line number of the first word, counting from 1
+	words   []string // the tokens, without comments, spaces and the closing semicolon
+	offsets []int    // where each of the words starts in SQL
 }
 
 // token matches SQLite's tokens as far as they matter here. An unclosed comment
@@ -90,7 +91,7 @@ func Split(script string) (statements []Statement, complete bool) {
 			flush()
 			continue
 		default:
-			current.words = append(current.words, word)
+			current.words, current.offsets = append(current.words, word), append(current.offsets, sql.Len())
 			if len(current.words) == 1 {
 				current.Line = line
 			}

@@ -53,7 +53,10 @@ func FuzzSplit(f *testing.F) {
 				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
 			}
 			_, _, _ = Params{}.Bind(s) // these must not panic
-			_, _ = s.Check(), s.HeapsNotes(nil, asBoard)
+			_, _, _ = s.Check(), s.Comparisons(nil), s.ComparedColumns()
+			for _, c := range s.Columns() {
+				_, _, _ = s.Without(c), s.TakesAsNumber(c), s.MayDefineColumn(c.Name)
+			}
 		}
 	})
 }

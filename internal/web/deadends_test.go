@@ -66,7 +66,7 @@ func TestNoPageClaimsTooMuch(t *testing.T) {
 	misere := nimSite(t, "misere_restrictive")
 	misere.shows("/query/options", "not the player to move has lost.")
 	misere.shows("/query/winning-moves", "not the player to move loses.")
-	misere.shows("/sql?q="+url.QueryEscape("SELECT * FROM positions WHERE misere_restrictive = 0"), "write misere_restrictive = 'loss'")
+	misere.shows("/sql?q="+url.QueryEscape("SELECT * FROM positions WHERE misere_restrictive = 0"), "Try misere_restrictive = 'loss'")
 	misere.shows("/query/differences", "<option selected>misere_restrictive</option>", "<option selected>misere</option>")
 	misere.shows("/query/heaps?value=0&nim_sum=&heap_count=1&counters=&contains=&rule=misere_restrictive", "The positions that the player to move loses")
 

@@ -54,7 +54,8 @@ func TestWhatIsCutOrBoundedSaysSo(t *testing.T) {
 		lacks(t, s.expect(page+"limit=300", http.StatusOK, "at most 3 heaps of at most 60, only the losses, and no further"), "all rows")
 		inOrder(t, s.expect(page+"limit=300", http.StatusOK, ""), "The output stops at limit 300", "Download the rows, at most 300")
 	}
-	s.expect(sql("SELECT * FROM moves"), http.StatusOK, "No rows.")
+	s.expect(sql("SELECT * FROM moves"), http.StatusBadRequest, "so moves is empty")
+	s.expect(sql("SELECT * FROM positions WHERE id < 0"), http.StatusOK, "No rows.")
 }
 
 func TestLinksThatLeaveAGameKeepTheChosenRule(t *testing.T) {

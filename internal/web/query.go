@@ -77,7 +77,7 @@ func query(r request) error {
 	for _, p := range v.Query.Params {
 		edit = append(edit, ":"+p.Name, bound[p.Name])
 	}
-	if _, fits := queries.FindFor(r.about, q.Name); fits {
+	if _, fits := queries.FindFor(r.about, q.Name); fits && err == nil { // The SQL would be refused as the query was.
 		v.Edit = r.subject.link("/sql", edit...)
 	}
 	r.send("query.html", &v)

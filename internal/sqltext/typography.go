@@ -2,12 +2,10 @@ package sqltext
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"nimpass/internal/hint"
-	"nimpass/internal/input"
 )
 
 // typographic reports whether r is a dash or quotation mark of the kind that a word processor inserts. SQLite treats
@@ -39,26 +37,4 @@ func (s Statement) Check() error {
 		}
 	}
 	return nil
-}
-
-var heapsColumns = []string{"heaps", "to_heaps", "heaps_a", "heaps_b"}
-
-// HeapsNotes returns a note wherever the statement compares a column of heaps with a position that is not in its stored
-// form. For example, SQL evaluates heaps = 1+2 as heaps = 3, and heaps = '2+1' matches no row, because that board is
-// stored as '1+2'. The function storedForm converts a typed position to its stored form.
-func (s Statement) HeapsNotes(params Params, storedForm func(typed string) (string, error)) (notes []hint.Note) {
-	for _, c := range s.Comparisons(params) {
-		stored, err := storedForm(c.Constant.Text)
-		switch {
-		case err != nil || c.IsOrder || !slices.Contains(heapsColumns, c.Column.Name):
-		case c.Constant.IsSum:
-			terms, _ := input.Position(c.Constant.Text)
-			notes = append(notes, hint.Notef("Note: SQL adds up %s to %d. The position is written in quotes: '%s'.",
-				c.Constant.Typed, terms.Counters(), stored))
-		case stored != c.Constant.Text:
-			notes = append(notes, hint.Notef("Note: no position is stored as '%s'. That position is written '%s'.",
-				c.Constant.Text, stored))
-		}
-	}
-	return notes
 }
