@@ -39,16 +39,24 @@ func fastMinOrMax(name string, keepsFirst syntax.Token) *starlark.Builtin {
 func sum(
 	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple,
 ) (total starlark.Value, err error) {
-	var terms starlark.Sequence
+	var terms starlark.Iterable
 	total = starlark.MakeInt(0)
 	if err := starlark.UnpackArgs(b.Name(), args, named, "iterable", &terms, "start?", &total); err != nil {
 		return nil, err
 	}
-	thread.Steps += uint64(terms.Len())
-	if thread.Steps >= stepLimit {
-		return nil, errors.New("too many steps")
+	if starlark.Len(terms) >= stepLimit { // There is no need to wait for the count.
+		thread.Steps = stepLimit
 	}
 	for term := range starlark.Elements(terms) {
+		thread.Steps++
+		if thread.Steps >= stepLimit {
+			return nil, errors.New("too many steps")
+		}
+		sumSoFar, isWhole := total.(starlark.Int)
+		if n, isInt := term.(starlark.Int); isInt && isWhole {
+			total = sumSoFar.Add(n)
+			continue
+		}
 		if truth, ok := term.(starlark.Bool); ok && bool(truth) { // As in Python, True counts as 1 and False as 0.
 			term = starlark.MakeInt(1)
 		} else if ok {

@@ -1,16 +1,11 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-)
 
-// pythonToken matches a string, a comment, a word, a line's end with the next line's indentation, a continued line's
-// end, an operator, or any other character.
-var pythonToken = regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''` +
-	`|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*'|#[^\r\n]*|\w+|\r?\n[ \t]*|\\\n` +
-	`|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:])=?|.`)
+	"nimpass/internal/script/python"
+)
 
 // Code returns a program in Starlark or Python without its comments, docstrings and layout. Each statement becomes one
 // line of tokens, indented by a tab for each block that it is in. Two programs with the same code do the same.
@@ -18,7 +13,7 @@ func Code(source string) string {
 	var code strings.Builder
 	var statement, blocks []string // blocks holds the indentation of each block that is open
 	indentation, brackets := "", 0
-	for _, token := range pythonToken.FindAllString("\n"+source+"\n", -1) {
+	for _, token := range python.Token.FindAllString("\n"+source+"\n", -1) {
 		nextIndentation, endsLine := strings.CutPrefix(strings.TrimPrefix(token, "\r"), "\n")
 		isDocstring := len(statement) == 1 && len(statement[0]) > 1 && strings.Contains(`"'`, statement[0][:1])
 		switch {

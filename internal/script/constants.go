@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"nimpass/internal/hint"
@@ -25,7 +24,7 @@ type constant struct {
 // constantsOf lists the constants of a script in the order in which they appear. It also returns the names of the
 // script's other globals.
 func constantsOf(path, source string) (constants []constant, others []string, err error) {
-	file, _, err := starlark.SourceProgramOptions(dialect, path, source, builtins.Has)
+	file, err := resolved(path, source)
 	if err != nil {
 		return nil, nil, compileFailure(source, err).err()
 	}

@@ -7,13 +7,12 @@ import (
 
 	"nimpass/engine"
 
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
 // Paragraphs returns the paragraphs of a script's docstring, each joined into one line. It does not run the script.
 func Paragraphs(source string) []string {
-	file, err := dialect.Parse("", source, 0)
+	file, err := parse("", source)
 	if err != nil {
 		return nil
 	}
@@ -22,7 +21,7 @@ func Paragraphs(source string) []string {
 
 // Defines reports whether a script has a global with the given name, such as legal. It does not run the script.
 func Defines(source, name string) bool {
-	file, _, err := starlark.SourceProgramOptions(dialect, "", source, builtins.Has)
+	file, err := resolved("", source)
 	return err == nil && lineOfGlobal(file, name) > 0
 }
 
@@ -30,7 +29,7 @@ func Defines(source, name string) bool {
 // returns the names of the coordinates. FormOf does not run the script, so the form is empty if the script does not
 // parse, or has no def of such a function at its top level.
 func FormOf(source string) (form engine.Form, coordinates []string) {
-	file, err := dialect.Parse("", source, 0)
+	file, err := parse("", source)
 	if err != nil {
 		return "", nil
 	}

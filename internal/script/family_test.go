@@ -83,19 +83,3 @@ func TestALongNameKeepsItsSettings(t *testing.T) {
 }
 
 // Python 3 refuses exactly the scripts that have an expected line in this table, with a TabError at that line.
-func TestIndentationThatDependsOnTheWidthOfATabGetsANote(t *testing.T) {
-	for body, line := range map[string]string{
-		"    if n > 2:\n        n -= 1\n\tn -= 1\n    return []\n":          "x.star:4:",
-		"\tif n > 2:\n\t\tn -= 1\n        else:\n\t\tn -= 2\n\treturn []\n": "x.star:4:",
-		"    if n > 2:\n\tn -= 1\n    return []\n":                          "x.star:3:",
-		"\tif n > 2:\n\t    n -= 1\n\treturn []\n":                          "",
-		"    return [\n\t0,\n  \t0]\n\t# a comment\n":                       "",
-		"    n -= len(\"\"\"a\n\tb\"\"\"); n += 1\n    return []\n":         "",
-	} {
-		printed, _, err := solve(t, "def leaves(n):\n"+body, 1)
-		kit.Must(t, err)
-		if notes := strings.Join(printed, "\n"); strings.Contains(notes, line+" the indentation mixes tabs") != (line != "") {
-			t.Errorf("%q gives the notes %q", body, notes)
-		}
-	}
-}

@@ -37,9 +37,15 @@ func (l Line) String() string {
 
 // Load makes a [Game] from the text of a script. The game's calls are interrupted when ctx ends. The path identifies
 // the script in errors. Unless print is nil, it is called with each line that the script prints, and with each note
-// about a likely mistake in the script.
+// about the script.
 func Load(ctx context.Context, name, path, source string, print func(Line)) (engine.Game, error) {
 	return load(ctx, name, program{Path: path, Source: source}, print)
+}
+
+// LoadAsRelease1 is like [Load], but reads the script as the releases 1.x did: with Starlark's meaning where that differs
+// from Python's, and without refusing what is ambiguous. It serves to check a file that such a release has built.
+func LoadAsRelease1(ctx context.Context, name, path, source string) (engine.Game, error) {
+	return load(ctx, name, program{Path: path, Source: source, AsRelease1: true}, nil)
 }
 
 func load(ctx context.Context, name string, script program, print func(Line)) (engine.Game, error) {

@@ -57,13 +57,16 @@ var runTimeHabits = []habit{
 		`len(bin(n)) - 2 in place of n.bit_length() if n > 0, and bin(n).count("1") in place of n.bit_count()`),
 	habitOf(`string value is not iterable|got string, want iterable`,
 		"str(n).elems(), to go through the characters of a string"),
-	habitOf(`unknown (binary|unary) op: .*bool`, "int(n > 3), since True and False are not numbers in Starlark"),
+	habitOf(`\biterator\b|dict view`,
+		"list(…) around the call of zip, enumerate, reversed, keys, values or items, to get a list"),
+	habitOf(`changed while a loop`, "a loop through a copy, as in: for key in list(d)"),
+	habitOf(`unhashable type: list`, "tuple(xs) in place of the list xs, as a key of a dict or an element of a set"),
 	habitOf(`function (moves|leaves) missing`, "def options(x, y, …), for a position of several numbers in order"),
 	habitOf(`unknown conversion %`, `"%d" % n, with no width such as the 3 in %3d`),
 }
 
 // duringALoop ends Starlark's message about changing a collection while a loop iterates over it. Changing a global
-// gives the same message, because of the way [lock] works.
+// gives the same message, because package python locks a global by starting a loop over it.
 const duringALoop = " during iteration"
 
 // habitAtRunTime returns the cause of a failed run, and what to try.

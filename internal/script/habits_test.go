@@ -29,7 +29,7 @@ func solve(t *testing.T, source string, board ...int) (printed []string, value i
 func TestEachHabitOfPythonNamesWhatToWrite(t *testing.T) {
 	for line, advice := range map[string]string{
 		"xs.sort()": "sorted(xs)", "xs.copy()": "list(xs)", "xs.count(1)": "len([y", "xs.reverse()": "[::-1]",
-		"[d for d in str(n)]": ".elems()", "n - (n > 3)": "int(n > 3)", "x = {n, 1}": "set([a, b])", `"%3d" % n`: "no width",
+		"[d for d in str(n)]": ".elems()", "reversed(xs)[0]": "list(…)", "xs in D": "tuple(xs)", "x = {n, 1}": "set([a, b])", `"%3d" % n`: "no width",
 		"x = [*xs, n]": "list(a) + [b]", "@cache": "no decorator", "assert n > 0": "if not condition", `raise ValueError("a is b")`: "in place of raise",
 		"global G": "no global", "del xs[0]": "pop", "list(map(str, xs))": "[f(x) for", "x = n ** 2": "pow(a, b)", "import math": "no import",
 		"yield n": "out.append", "x = n is None": "== or !=", `x = f"{n}"`: "f-string", "x = 0 < n < 9": "a < b and b < c",

@@ -13,15 +13,13 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/machine"
+	"nimpass/internal/script/python"
 	"nimpass/internal/words"
 )
 
 // stepLimit is the most Starlark steps that the top level of a script, or one call, may take. One iteration of a short
 // loop takes about ten steps.
 const stepLimit = 100_000_000
-
-// dialect turns on the optional features of Starlark that people expect from Python.
-var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 
 // FixAdvice is the general advice for a script that fails while it runs, or gives an invalid answer.
 var FixAdvice = hint.Advice("fix the script; use print(…) in it to see any value while it runs")
@@ -30,6 +28,7 @@ var FixAdvice = hint.Advice("fix the script; use print(…) in it to see any val
 type interpreter struct {
 	program
 	send    func(message)
+	script  *python.Script
 	globals starlark.StringDict
 	noted   map[string]bool // the topics of the notes that it has sent
 
@@ -51,24 +50,17 @@ func (i *interpreter) begin() {
 
 // load compiles the script and runs its top level. The message that it returns has the script's shape, or a failure.
 func (i *interpreter) load() message {
-	file, err := dialect.Parse(i.Path, i.Source, 0)
-	var compiled *starlark.Program
-	if err == nil {
-		compiled, err = starlark.FileProgram(file, builtins.Has)
-	}
-	if err != nil {
+	file, compiled, err := i.compile()
+	if refusal, ok := errors.AsType[*python.Error](err); ok {
+		return message{Failure: i.refusal(refusal.Line, refusal.Cause, refusal.Advice)}
+	} else if err != nil {
 		return message{Failure: compileFailure(i.Source, err)}
 	}
-	if line := ambiguousIndentation(file, i.Source); line > 0 {
-		i.note("a tab", "%s:%d: the indentation mixes tabs and spaces, so the block that this line is in "+
-			"depends on the width of a tab. nimpass takes a tab as 8 columns, and your editor may not. "+
-			"Indent with spaces alone.", i.Path, line)
-	}
-	i.globals, err = compiled.Init(i.thread, builtins)
+	i.script = compiled
+	i.globals, err = compiled.Init(i.thread)
 	if err != nil {
 		return message{Failure: i.explain(err)}
 	}
-	lock(i.globals)
 	s, err := i.shape(file)
 	if err != nil {
 		return message{Failure: &failure{Text: err.Error(),
@@ -86,6 +78,11 @@ func (i *interpreter) load() message {
 	}
 	s.Description, s.Bytes = strings.Join(docstring(file), " "), machine.UsedMemory()
 	return message{Shape: s}
+}
+
+// refusal returns the failure of a script that is refused because of one of its lines.
+func (i *interpreter) refusal(line int32, cause, advice string) *failure {
+	return &failure{Text: i.at(line) + ": " + cause, Advice: advice}
 }
 
 // shape inspects the script's globals to find the function that gives the moves, and the number of heaps if the script
@@ -145,6 +142,7 @@ func (i *interpreter) origin(function string) string {
 func (i *interpreter) answer(r request) (m message) {
 	function, calls := i.function(r.Function), make([]request, len(r.Arguments))
 	m.Answers = i.lastAnswers[:0]
+	isPredicate := r.Function == "legal" || r.Function == "may_pass"
 	var values starlark.Tuple
 	for n, argument := range r.Arguments {
 		calls[n] = r.only(n)
@@ -160,11 +158,14 @@ func (i *interpreter) answer(r request) (m message) {
 			values = starlark.Tuple{starlark.NewList(slices.Clone(values))}
 		}
 		i.thread.Steps = 0
-		result, err := starlark.Call(i.thread, function, values, nil)
+		result, err := i.script.Call(i.thread, function, values)
+		if err == nil && !isPredicate {
+			result, err = python.Listed(result)
+		}
 		if err != nil {
 			return message{Failure: i.explain(err)}
 		}
-		if r.Function == "legal" || r.Function == "may_pass" {
+		if isPredicate {
 			m.Answers, err = appendBool(m.Answers, result)
 		} else {
 			m.Answers, err = appendMoves(m.Answers, result, r.Function == "options")
@@ -208,6 +209,9 @@ func (i *interpreter) explain(err error) *failure {
 		i.failedAt = e.CallStack
 	}
 	cause, advice := habitAtRunTime(err.Error())
+	if refusal, ok := errors.AsType[*python.Error](err); ok {
+		advice = refusal.Advice
+	}
 	if i.thread.Steps >= stepLimit {
 		cause = fmt.Sprintf("the script exceeds the limit of about %s loop iterations, so it may have an endless loop",
 			words.Number(stepLimit/10))

@@ -167,7 +167,7 @@ func Read(ctx context.Context, typed string, print func(Line)) (engine.Game, err
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, name, program{m.path, source, m.formatSettings()}, print)
+	return load(ctx, name, program{Path: m.path, Source: source, Settings: m.formatSettings()}, print)
 }
 
 // ReadSource returns the text that [Read] would run, and does not run it.

@@ -19,6 +19,7 @@ import (
 type program struct {
 	Path, Source string
 	Settings     string // the constants that have been set in Source, as P=4,Q=9
+	AsRelease1   bool   // see [LoadAsRelease1]
 }
 
 // at formats a line of the script for an error, as in ryuo.star:5 (P=4). Line 0 stands for the whole script.

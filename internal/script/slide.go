@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"nimpass/internal/reach"
+	"nimpass/internal/script/python"
 	"nimpass/internal/words"
 )
 
@@ -89,6 +90,10 @@ func (s *slide) set(keyword string, value starlark.Value) error {
 // setStart reads the argument start, which is written like any other state: as a tuple or a list, or as a bare number
 // if the game has one coordinate.
 func (s *slide) setStart(value starlark.Value) error {
+	value, err := python.Listed(value)
+	if err != nil {
+		return err
+	}
 	coordinates, isList := value.(starlark.Indexable)
 	if !isList {
 		coordinates = starlark.Tuple{value}

@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"nimpass/internal/script/python"
 	"nimpass/internal/words"
 )
 
@@ -69,9 +70,19 @@ func appendMoves(all numbers, answer starlark.Value, ofStates bool) (numbers, er
 func appendPosition(all numbers, left starlark.Value, ofState bool) (numbers, error) {
 	switch left.(type) {
 	case *starlark.List, starlark.Tuple:
-	default:
+	case starlark.Int:
 		number, err := numberOf(left, ofState)
 		return append(all, 1, number), err
+	default:
+		listed, err := python.Listed(left)
+		if err != nil {
+			return nil, fmt.Errorf("but %w", err)
+		}
+		if _, isList := listed.(*starlark.List); !isList {
+			_, err = numberOf(left, ofState)
+			return nil, err
+		}
+		left = listed
 	}
 	list := left.(starlark.Indexable)
 	all = append(all, list.Len())

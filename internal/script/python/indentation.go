@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
-// Token matches a string, a comment, a word, a line's end with the next line's indentation, or one character.
+// Token matches a string, a comment, a word, a line's end with the next line's indentation, a continued line's end, an
+// operator, or any other character.
 var Token = regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''` +
-	`|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*'|#[^\r\n]*|\w+|\r?\n[ \t]*|.`)
+	`|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*'|#[^\r\n]*|\w+|\r?\n[ \t]*|\\\n` +
+	`|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:])=?|.`)
 
 // An indentation is the width of the space before a statement, measured with tabs of 8 columns and with tabs of 1.
 type indentation struct{ wideTabs, narrowTabs int }
@@ -32,9 +34,8 @@ func WithoutTabs(source string) (string, error) {
 		case ')', ']', '}':
 			brackets--
 		case '\n':
-			continues := brackets > 0 || i > 0 && tokens[i-1] == `\`
 			isBlank := i+1 == len(tokens) || tokens[i+1][0] == '\n' || tokens[i+1][0] == '#'
-			if continues || isBlank {
+			if brackets > 0 || isBlank {
 				continue
 			}
 			var consistent bool
