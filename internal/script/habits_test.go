@@ -52,26 +52,3 @@ func TestTheAddedFunctions(t *testing.T) {
 	kit.Must(t, err)
 	kit.Equal(t, "the line", printed, []string{"1180591620717411303424 1 -4 2 (-4, 1) 0b101 -0b101 0b0 2 2 3 3 4 1.5"})
 }
-
-func TestALikelyMistakeGetsOneNoteAndKeepsItsAnswer(t *testing.T) {
-	const nim = "def leaves(n): return list(range(n))\n"
-	for _, c := range []struct {
-		source, note string
-		value        int // of 3+3
-	}{
-		{nim + "misere = True\n", "x.star:2: neither the script nor nimpass reads misere", 0},
-		{nim + "def can_pass(b): return can_pass(b)\n", "x.star:2: neither the script nor nimpass reads can_pass", 0},
-		{"heaps = 2\nK = 1\n_spare = 2\nfor i in [1]: pass\ndef less(n): return n - K\ndef leaves(n): return [less(n)]\n", "", 0},
-		{"def moves(b):\n    out = []\n    for i in range(len(b)):\n        for r in range(b[i]):\n            out += b[:i] + [r] + b[i + 1:]\n    return out\n",
-			"x.star:1: moves([3, 3]) lists bare numbers", 4},
-		{"def leaves(n): return (n // 2, n // 3)\n", "which is two moves", 0},
-		{"def step(k):\n    def f(n): return [] if n < k else [n - k] + f(n - k)\n    return f\nleaves = step(2)\n", "", 0},
-		{"G = []\nfor n in range(41): G.append(tuple(G))\n" + nim, "", 0},
-	} {
-		printed, value, err := solve(t, c.source, 3, 3)
-		kit.Must(t, err)
-		if value != c.value || len(printed) != min(1, len(c.note)) || !strings.Contains(strings.Join(printed, ""), c.note) {
-			t.Errorf("%s: got the value %d and %q, want %d and %q", c.source, value, printed, c.value, c.note)
-		}
-	}
-}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,7 +31,8 @@ type interpreter struct {
 	send    func(message)
 	script  *python.Script
 	globals starlark.StringDict
-	noted   map[string]bool // the topics of the notes that it has sent
+	// refusesPairs and refusesNumbers say which answers are ambiguous in this script. See checkAnswer.
+	refusesPairs, refusesNumbers bool
 
 	thread   *starlark.Thread        // runs the current job
 	current  atomic.Pointer[request] // the call that is running. Its Function is empty while the top level runs
@@ -69,12 +71,10 @@ func (i *interpreter) load() message {
 	if i.function("may_pass") != nil {
 		s.Optional = append(s.Optional, "may_pass")
 	}
-	read := append([]string{s.Function}, s.Optional...)
-	if s.Coordinates == nil {
-		read = append(read, "heaps")
-	}
-	for _, unread := range unreadNames(file, read) {
-		i.note(unread.Name, "%s:%d: %s", i.Path, unread.NamePos.Line, unreadNote(unread.Name))
+	if !i.AsRelease1 {
+		if f := cmp.Or(i.checkGlobals(file, s), i.checkReturns(file, s)); f != nil {
+			return message{Failure: f}
+		}
 	}
 	s.Description, s.Bytes = strings.Join(docstring(file), " "), machine.UsedMemory()
 	return message{Shape: s}
@@ -174,7 +174,9 @@ func (i *interpreter) answer(r request) (m message) {
 			text := fmt.Sprintf("%s: %s %s", i.origin(r.Function), call, err)
 			return message{Failure: &failure{Text: text, Advice: FixAdvice.Advice}}
 		}
-		i.noteLikelyMistake(*call, result)
+		if f := i.checkAnswer(call, result); f != nil {
+			return message{Failure: f}
+		}
 		m.Calls++
 		if len(m.Answers) >= numbersPerReply {
 			break
@@ -217,15 +219,4 @@ func (i *interpreter) explain(err error) *failure {
 			words.Number(stepLimit/10))
 	}
 	return &failure{Text: i.location(i.failedAt) + ": " + cause, Advice: advice}
-}
-
-// note sends a note to the parent, unless this interpreter has already sent a note on the same topic.
-func (i *interpreter) note(topic, format string, args ...any) {
-	if i.noted == nil {
-		i.noted = make(map[string]bool)
-	}
-	if !i.noted[topic] {
-		i.noted[topic] = true
-		i.send(message{Note: &note{"mistake " + topic, fmt.Sprintf(format, args...)}})
-	}
 }

@@ -126,7 +126,7 @@ func TestAnEndlessLoopStops(t *testing.T) {
 // A line of play with 30,000 moves is so deep that the walk continues in further goroutines. The script fails near the
 // end of that line.
 func TestAMistakeDeepInAWalkIsAnError(t *testing.T) {
-	game := kit.Script(t, "def moves(b):\n    return [b[0] - 1 + 0 // (b[0] - 5)]\n")
+	game := kit.Script(t, "def moves(b):\n    return [[b[0] - 1 + 0 // (b[0] - 5)]]\n")
 	_, err := engine.Board{{Game: game, Heaps: engine.Position{30_000}}}.Analyse(t.Context(), nil, math.Inf(1), nil)
 	kit.Fails(t, err, "test.star:2: in moves([5]): floored division by zero")
 }

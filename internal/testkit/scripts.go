@@ -48,7 +48,7 @@ func RandomScript(t testing.TB, r *rand.Rand, sums bool) *Oracle {
 			}
 			o.table[from] = append(o.table[from], to)
 			for range 1 + r.IntN(5)/4 { // Order, zeros and repeats must not matter.
-				written = append(written, untidy(r, Heaps(to)))
+				written = append(written, untidy(r, Heaps(to), sums))
 			}
 		}
 		r.Shuffle(len(written), func(i, j int) { written[i], written[j] = written[j], written[i] })
@@ -67,16 +67,16 @@ func RandomScript(t testing.TB, r *rand.Rand, sums bool) *Oracle {
 	return o
 }
 
-// untidy formats heaps in a random one of the forms that a script may return: a list, a tuple or a bare number, in
-// reverse order and perhaps with an empty heap.
-func untidy(r *rand.Rand, heaps []int) string {
+// untidy formats heaps in a random one of the forms that a script may return: a list, a tuple or, if that is
+// allowed, a bare number. They are in reverse order, and perhaps have an empty heap.
+func untidy(r *rand.Rand, heaps []int, mayBeBare bool) string {
 	var texts []string
 	for _, heap := range append(heaps, make([]int, r.IntN(2))...) {
 		texts = append(texts, strconv.Itoa(heap))
 	}
 	slices.Reverse(texts)
 	switch {
-	case len(texts) == 1 && r.IntN(2) == 0:
+	case len(texts) == 1 && r.IntN(2) == 0 && mayBeBare:
 		return texts[0]
 	case len(texts) > 1 && r.IntN(2) == 0:
 		return "(" + strings.Join(texts, ", ") + ")"

@@ -2,7 +2,7 @@
 
 Its helpers have names that a later release might want for itself."""
 
-misere = True
+spare = 3
 
 def legal(take):
     return take > 1 and all([take % d for d in range(2, isqrt(take) + 1)])

@@ -1,3 +1,3 @@
-# The tuple is two moves, though its author may have meant one split.
+# A list of two numbers is two moves, and not one split.
 def leaves(heap):
-    return (heap // 2, heap // 3)
+    return [heap // 2, heap // 3]
