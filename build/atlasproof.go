@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -48,6 +49,9 @@ func provedAtlas(ctx context.Context, f checkedFile, about schema.Atlas) (conten
 		}
 		if machine.Failed(err) {
 			return err
+		}
+		if _, inScript := errors.AsType[*engine.DefinitionError](err); inScript {
+			return asFault(err)
 		}
 		if err != nil {
 			mu.Lock()

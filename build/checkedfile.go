@@ -14,6 +14,8 @@ type checkedFile struct {
 	VerifyOptions
 	bytes  float64        // the size of the file
 	loaded *[]engine.Game // the games that have been loaded for the check, to be closed after it
+	// asRelease1 is set if the file's scripts are to be read as the releases 1.x read them.
+	asRelease1 bool
 }
 
 // expectedContents returns what the file should hold, according to the file's own description. If no correct file

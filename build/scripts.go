@@ -1,11 +1,14 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"nimpass/engine"
+	"nimpass/internal/machine"
 	"nimpass/internal/script"
 	"nimpass/internal/words"
 	"nimpass/schema"
@@ -73,11 +76,55 @@ func (f checkedFile) loadGame(ctx context.Context, name string) (engine.Game, er
 	case !f.RunScripts:
 		return nil, fmt.Errorf("%s comes with the file, and %w", name, schema.ErrScriptNotRun)
 	}
-	game, err := script.Load(ctx, name, name, carried[i].Source, func(line script.Line) {
+	game, err := f.loadScript(ctx, carried[i])
+	*f.loaded = append(*f.loaded, game)
+	return game, asFault(err)
+}
+
+func (f checkedFile) loadScript(ctx context.Context, s schema.Script) (engine.Game, error) {
+	if f.asRelease1 {
+		return script.LoadAsRelease1(ctx, s.Game, s.Game, s.Source)
+	}
+	return script.Load(ctx, s.Game, s.Game, s.Source, func(line script.Line) {
 		if f.Print != nil {
 			f.Print(line.String())
 		}
 	})
-	*f.loaded = append(*f.loaded, game)
-	return game, asFault(err)
+}
+
+// release returns the release that built a dataset or an atlas. Sheets have no script, and give "".
+func (f checkedFile) release() string {
+	switch about := f.About.(type) {
+	case schema.Meta:
+		return about.ToolVersion
+	case schema.Atlas:
+		return about.ToolVersion
+	}
+	return ""
+}
+
+// mayBeReread reports whether the check runs a user's script that was read differently when the file was built. The
+// releases 1.x gave a script Starlark's meaning where that differs from Python's, and ran scripts that are ambiguous.
+func (f checkedFile) mayBeReread() bool {
+	isUsers := func(s schema.Script) bool { return script.IsUserScript(s.Game) && s.Source != "" }
+	return f.RunScripts && strings.HasPrefix(f.release(), "1.") && slices.ContainsFunc(f.About.Carried(), isUsers)
+}
+
+// verifyAsRelease1 checks a file again, after a first check has ended with faults or an error. If the file is right
+// for the old reading of its scripts, then the new reading is all that the first check has found. Otherwise the faults
+// under the old reading are the real ones.
+func (f checkedFile) verifyAsRelease1(ctx context.Context, path string, first Report, firstErr error) (Report, error) {
+	if machine.Failed(firstErr) {
+		return first, firstErr
+	}
+	f.asRelease1 = true
+	second, err := f.verify(ctx, path)
+	if err != nil || second.Faults != nil {
+		return second, err
+	}
+	if firstErr != nil { // The game that the script now describes is too large.
+		first.Faults = append(first.Faults, firstErr.Error())
+	}
+	first.Reread = &Reread{Release: f.release(), Refusal: cmp.Or(first.stoppedBy, firstErr)}
+	return first, nil
 }

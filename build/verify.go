@@ -26,6 +26,17 @@ type Report struct {
 	About  schema.Description // what the file says about itself
 	Faults []string           // the first few faults of each table; empty if the file is correct
 	Notes  []string           // differences that are not faults, such as a table that a user added
+	// Reread is set if the faults have one cause only: the file is as a release 1.x built it, but its script now means
+	// something else or is refused.
+	Reread *Reread
+
+	stoppedBy error // the error that kept the game from being solved or proved again, if there was one
+}
+
+// Reread describes a file whose script is read differently now than by the release that built the file.
+type Reread struct {
+	Release string // the release that built the file
+	Refusal error  // why the script now fails; nil if it runs, and gives another game
 }
 
 // fileFaults is an error that lists what is wrong with a file. [Verify] puts these faults in its report. Any other
@@ -34,19 +45,27 @@ type fileFaults []string
 
 func (f fileFaults) Error() string { return strings.Join(f, "; ") }
 
+// A causedFault is a fault that was an error at first, and still has that error.
+type causedFault struct {
+	fileFaults
+	cause error
+}
+
+func (f causedFault) Unwrap() error { return f.fileFaults }
+
 // asFault turns an error from reading or checking the file into a [fileFaults]. It returns err unchanged if err is nil,
 // if the machine is to blame, or if the work was cancelled.
 func asFault(err error) error {
 	if err == nil || machine.Failed(err) || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fileFaults{err.Error()}
+	return causedFault{fileFaults{err.Error()}, err}
 }
 
 // asFaultOfDataset is like asFault, but attributes the fault to the table dataset, which names the game and its bounds.
 func asFaultOfDataset(err error) error {
 	if faults, ok := errors.AsType[fileFaults](asFault(err)); ok {
-		return fileFaults{"dataset: " + faults.Error()}
+		return causedFault{fileFaults{"dataset: " + faults.Error()}, err}
 	}
 	return err
 }
@@ -58,6 +77,9 @@ func (r *Report) add(err error) error {
 		return err
 	}
 	r.Faults = append(r.Faults, faults...)
+	if caused, ok := errors.AsType[causedFault](err); ok {
+		r.stoppedBy = cmp.Or(r.stoppedBy, caused.cause)
+	}
 	return nil
 }
 
@@ -84,23 +106,12 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
-	report = Report{About: f.About}
-	for _, added := range f.Added {
-		report.Notes = append(report.Notes, notChecked(added))
-	}
-	checked := checkedFile{File: f, VerifyOptions: *cmp.Or(options, &VerifyOptions{}), loaded: new([]engine.Game)}
+	checked := checkedFile{File: f, VerifyOptions: *cmp.Or(options, &VerifyOptions{})}
 	checked.Progress = orSilent(checked.Progress)
-	defer func() { script.Close(*checked.loaded...) }()
-	free := room{memory: machine.FreeMemory()}
-	meta, _ := f.About.(schema.Meta)
-	err = layoutFor(meta.Coordinates).withinMemory(ctx, free, meta.Game, func(ctx context.Context) error {
-		err := report.check(ctx, checked, path)
-		if errors.Is(err, engine.ErrTooLarge) {
-			return err
-		}
-		// If the memory budget cut the check short, the faults that it found may be false, so the check fails.
-		return cmp.Or(ctx.Err(), err)
-	})
+	report, err = checked.verify(ctx, path)
+	if (err != nil || report.Faults != nil) && ctx.Err() == nil && checked.mayBeReread() {
+		report, err = checked.verifyAsRelease1(ctx, path, report, err)
+	}
 	large, _ := errors.AsType[*limit.Error](err)
 	switch {
 	case ctx.Err() != nil:
@@ -111,6 +122,27 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 		return Report{}, fmt.Errorf("cannot verify %s: %w", path, err)
 	}
 	return report, nil
+}
+
+// verify checks the file once, with one reading of its scripts.
+func (f checkedFile) verify(ctx context.Context, path string) (Report, error) {
+	report := Report{About: f.About}
+	for _, added := range f.Added {
+		report.Notes = append(report.Notes, notChecked(added))
+	}
+	f.loaded = new([]engine.Game)
+	defer func() { script.Close(*f.loaded...) }()
+	free := room{memory: machine.FreeMemory()}
+	meta, _ := f.About.(schema.Meta)
+	err := layoutFor(meta.Coordinates).withinMemory(ctx, free, meta.Game, func(ctx context.Context) error {
+		err := report.check(ctx, f, path)
+		if errors.Is(err, engine.ErrTooLarge) {
+			return err
+		}
+		// If the memory budget cut the check short, the faults that it found may be false, so the check fails.
+		return cmp.Or(ctx.Err(), err)
+	})
+	return report, err
 }
 
 var moreMemory = hint.Advice("the same command with more free memory")
