@@ -6,7 +6,6 @@ package web
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -16,30 +15,8 @@ import (
 
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
-	"nimpass/internal/machine"
 	"nimpass/schema"
 )
-
-// Limits bound the resources that requests may use.
-type Limits struct {
-	// Requests is how many requests for the user's own SQL may run at once. The same limit applies separately to all
-	// other requests together.
-	Requests int
-	SQLTime  time.Duration // the time limit of a request for the user's own SQL, including its download
-	Time     time.Duration // the time limit of any other request
-	Memory   float64       // how many bytes the process may grow by while the user's own SQL runs
-}
-
-// DefaultLimits returns the limits that nimpass serve uses.
-func DefaultLimits() Limits { return Limits{32, 20 * time.Second, 5 * time.Minute, 512 << 20} }
-
-type server struct {
-	path   string
-	limits Limits
-	// These are semaphores, with one slot for each running request: sqlSlots for the user's own SQL, and otherSlots for
-	// all other requests.
-	sqlSlots, otherSlots chan struct{}
-}
 
 // A request is one visit to a page. Each request opens the file separately, so it cannot see another request's
 // temporary tables, and cancelling it does not stop another request's query.
@@ -132,64 +109,6 @@ func crossSite(r *http.Request) bool {
 // nothing until the user submits it.
 var errCrossSite = hint.Blame(hint.Untrusted,
 	errors.New("this link came from another site, so nothing was run: check the form, and submit it to run it"))
-
-// serve runs a page's handler within the server's limits, and sends an error page if the handler fails.
-func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request) error) {
-	slots, timeLimit, isUserSQL := s.otherSlots, s.limits.Time, r.URL.Path == "/sql"
-	if isUserSQL {
-		slots, timeLimit = s.sqlSlots, s.limits.SQLTime
-	}
-	select {
-	case slots <- struct{}{}:
-		defer func() { <-slots }()
-	default:
-		w.Header().Set("Retry-After", "1")
-		http.Error(w, fmt.Sprintf("nimpass is already running %d requests of this kind, which is its limit. "+
-			"Try again in a moment.", cap(slots)), http.StatusServiceUnavailable)
-		return
-	}
-	advice := hint.Advice("the same with nimpass on the command line, which has no such limit")
-	if isUserSQL { // The user's SQL may never end, and then it would not end on the command line either.
-		advice = hint.Advice("a LIMIT, or a condition that ends the recursion if the query has one. " +
-			"If the query does end and is only large, nimpass sql can run it, since that has no such limit")
-	}
-	ctx, stop := context.WithTimeoutCause(r.Context(), timeLimit,
-		hint.With(fmt.Errorf("stopped at the time limit of %s", timeLimit), advice))
-	defer stop()
-	// A client that has stopped reading must not keep its slot for ever. The error is ignored because the response
-	// recorder in a test does not support deadlines.
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(timeLimit + 10*time.Second))
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	if isUserSQL {
-		go watchMemory(ctx, s.limits.Memory, func() {
-			fail(hint.With(fmt.Errorf("stopped at the memory limit of %.0f MiB", s.limits.Memory/(1<<20)), advice))
-		})
-	}
-	file := &ask.File{Path: s.path, InBrowser: true}
-	defer func() { _ = file.Close() }() // The file was only read, so an error here loses nothing.
-	visit := request{Request: r, ctx: ctx, file: file, out: w}
-	err := visit.open()
-	if err == nil {
-		err = page(visit)
-	}
-	if err != nil {
-		visit.fail(err)
-	}
-}
-
-// watchMemory calls exceeded whenever the process has grown by more than growth bytes, until ctx ends. It measures the
-// whole process, because this build of SQLite does not count its own memory.
-func watchMemory(ctx context.Context, growth float64, exceeded func()) {
-	ticker, before := time.NewTicker(20*time.Millisecond), machine.UsedMemory()
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		<-ticker.C
-		if machine.UsedMemory() > before+growth {
-			exceeded()
-		}
-	}
-}
 
 // Serve serves the file at path on the listener, with the default limits, until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, path string) error {
