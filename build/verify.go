@@ -112,10 +112,14 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 	if (err != nil || report.Faults != nil) && ctx.Err() == nil && checked.mayBeReread() {
 		report, err = checked.verifyAsRelease1(ctx, path, report, err)
 	}
+	// The integrity check opens the file a second time. If this last read succeeds, both have seen the same state.
+	err = cmp.Or(err, f.Read(ctx, "SELECT 1", noRows))
 	large, _ := errors.AsType[*limit.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return Report{}, ctx.Err()
+	case f.Disturbance() != nil:
+		return Report{}, fmt.Errorf("cannot verify %s: %w", path, f.Disturbance())
 	case large != nil && large.Kind == limit.OnMemory:
 		return Report{}, hint.With(fmt.Errorf("cannot verify %s: %w", path, err), moreMemory)
 	case err != nil:

@@ -31,7 +31,9 @@ func (c *connection) allows(action sqlite.AuthorizerActionCode, first, second, d
 		return first != "" && first == c.attaching
 	case sqlite.AuthPragma:
 		name := strings.ToLower(first)
-		return slices.Contains(harmlessPragmas, name) || second == "" && slices.Contains(readablePragmas, name)
+		rereadsSchema := name == "writable_schema" && second == "RESET"
+		return rereadsSchema || slices.Contains(harmlessPragmas, name) ||
+			second == "" && slices.Contains(readablePragmas, name)
 	case sqlite.AuthAlterTable:
 		return first == "temp"
 	default:

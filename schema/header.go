@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -27,24 +26,14 @@ func (h header) applicationID() int64   { return h.field(68) }
 func (h header) isOurs() bool           { return h.applicationID() == ApplicationID }
 func (h header) version() int64         { return h.field(60) }
 
-// readHeader returns the header of the file at path, if that is a complete SQLite file which this release may read.
-// Otherwise the error says what the file is instead. SQLite cannot be left to do this check: it accepts an empty file
-// as a database, and notices a truncated file only when a query reaches the missing part.
-func readHeader(path string) (header, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder, not a dataset", path)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	// A file that is being written may look empty or cut short.
-	if err := checkJournals(path); err != nil {
-		return nil, err
-	}
-	if info.Size() == 0 {
+// usesLog reports whether the file is in WAL mode, in which changes go to a write-ahead log first.
+func (h header) usesLog() bool { return h[19] == 2 }
+
+// readHeader returns the header of the file at path, which has the given size, if that is a complete SQLite file which
+// this release may read. Otherwise the error says what the file is instead. SQLite cannot be left to do this check: it
+// accepts an empty file as a database, and cannot say what is wrong with a truncated file.
+func readHeader(path string, size int64) (header, error) {
+	if size == 0 {
 		return nil, fmt.Errorf("%s is empty (0 bytes)", path)
 	}
 	start, err := readStart(path)
@@ -68,8 +57,8 @@ func readHeader(path string) (header, error) {
 		pageSize = 1 << 16
 	}
 	// The header's page count (offset 28) is valid only when its two change counters (offsets 24 and 92) agree.
-	if want := pageSize * h.field(28); h.field(24) == h.field(92) && info.Size() < want {
-		return nil, fmt.Errorf("%s is cut short: it has %d of its %d bytes", path, info.Size(), want)
+	if want := pageSize * h.field(28); h.field(24) == h.field(92) && size < want {
+		return nil, fmt.Errorf("%s is cut short: it has %d of its %d bytes", path, size, want)
 	}
 	return h, nil
 }
@@ -81,31 +70,6 @@ func readStart(path string) ([]byte, error) {
 	}
 	start, err := io.ReadAll(io.LimitReader(file, 512))
 	return start, errors.Join(err, file.Close())
-}
-
-// checkJournals refuses a file that has unfinished changes in a rollback journal or a write-ahead log. Applying the
-// changes would write to the file, and ignoring them, as SQLite does for a file opened as immutable, could give wrong
-// data.
-func checkJournals(path string) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	// A journal or log that is in use starts with these bytes.
-	signatures := map[string]string{"-journal": "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7", "-wal": "\x37\x7f\x06"}
-	for suffix, signature := range signatures {
-		if info, err := os.Stat(target + suffix); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if start, err := readStart(target + suffix); err != nil || bytes.HasPrefix(start, []byte(signature)) {
-			cause := fmt.Errorf("%s has unfinished changes in %s", path, filepath.Base(target)+suffix)
-			return hint.With(cause, hint.Hint{
-				Advice:   "close any program that is editing it",
-				Commands: []hint.Command{{"sqlite3", path, "PRAGMA journal_mode = DELETE"}},
-			})
-		}
-	}
-	return nil
 }
 
 var (

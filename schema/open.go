@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 
@@ -18,7 +19,8 @@ import (
 	"nimpass/internal/machine"
 )
 
-// A File is an open file of any format, for reading only.
+// A File is an open file of any format, for reading only. Every statement is answered from the state of the file that
+// was checked when it was opened, or else fails. See [File.Refresh] for going on after another program has written.
 type File struct {
 	About Description
 	// Added lists the objects in the file that its format does not define, such as a user's own tables. Each item is a
@@ -28,12 +30,14 @@ type File struct {
 	// SQL has not been checked, so compare it with the expected SQL before you use them.
 	Extras []Object
 
-	own     []Object // the objects of the format, and the extras
-	db      *sqlx.DB
-	path    string
-	info    os.FileInfo
-	session *connection      // the connection that Query and Attach share
-	idle    chan *connection // holds at most one unused connection, for the next Read
+	own      []Object         // the objects of the format, and the extras
+	state    state            // the state of the file that the fields above describe
+	attached map[string]state // the attached files, by their names in SQL
+	db       *sqlx.DB
+	session  *connection      // the connection that Query and Attach share
+	idle     chan *connection // holds at most one unused connection
+
+	disturbance atomic.Pointer[error]
 }
 
 // A Dataset is an open dataset.
@@ -58,27 +62,39 @@ func Open(ctx context.Context, path string) (*Dataset, error) {
 // OpenFile opens a nimpass file for reading, and never creates or changes a file. It checks the header, the description
 // and the schema, and returns an error that says what is wrong if a check fails. It does not check the rows.
 func OpenFile(ctx context.Context, path string) (*File, error) {
-	h, err := readHeader(path)
+	deadline := time.Now().Add(busyWait)
+	for {
+		s, err := readState(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		// If a writer holds the file's lock, openAt waits for the writer, and then finds that the state has changed.
+		f, err := openAt(ctx, s)
+		if !isBusy(err) || time.Now().After(deadline) {
+			return f, err
+		}
+	}
+}
+
+// openAt opens and checks a file that is in the given state.
+func openAt(ctx context.Context, s state) (*File, error) {
+	path, h := s.path, s.header
+	uri, err := s.uri()
 	if err != nil {
 		return nil, err
 	}
-	uri, err := URI(path)
-	if err != nil {
-		return nil, err
-	}
-	f := &File{path: path, idle: make(chan *connection, 1)}
-	f.info, err = os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
+	f := &File{state: s, attached: make(map[string]state), idle: make(chan *connection, 1)}
 	// Without _dqs=0, SQLite would read a misspelt column name in double quotes as a string.
-	const options = "&_defensive=1&_dqs=0&_pragma=trusted_schema(0)&_pragma=threads(2)"
-	f.db, err = sqlx.Open("sqlite", uri+readOnly+options)
+	const options = "&_defensive=1&_dqs=0&_pragma=trusted_schema(0)&_pragma=threads(2)&_pragma=busy_timeout(%d)"
+	f.db, err = sqlx.Open("sqlite", uri+fmt.Sprintf(options, busyWait.Milliseconds()))
 	if err != nil {
 		return nil, err
 	}
 	f.db.SetMaxIdleConns(0)
-	err = f.loadDescription(ctx, h)
+	f.session, err = f.connect(ctx)
+	if err == nil {
+		err = f.hold(ctx, func(c *connection) error { return f.loadDescription(ctx, c) })
+	}
 	if err == nil {
 		return f, nil
 	}
@@ -101,10 +117,6 @@ func OpenFile(ctx context.Context, path string) (*File, error) {
 	}
 	return nil, fmt.Errorf("%s is damaged: %w", path, err)
 }
-
-// readOnly holds the URI parameters for every file that is opened. SQLite reads an immutable file without taking a lock
-// or creating a file beside it. That is safe because nimpass replaces a file as a whole, and never writes in place.
-const readOnly = "?mode=ro&immutable=1"
 
 // URI returns the SQLite URI of an existing file. Unlike a plain file name, a URI can represent any character of the
 // path, and can be followed by parameters.
@@ -134,18 +146,8 @@ func (f *File) Close() error {
 
 // loadDescription fills in f.About, f.Extras and f.Added. It checks that the file has the schema which its description
 // implies. No SQL from the file, such as a view's definition, runs before it has been checked.
-func (f *File) loadDescription(ctx context.Context, h header) (err error) {
-	// Both connections are opened at the start, so they go on reading this file even if another file takes its path.
-	f.session, err = f.connect(ctx)
-	if err != nil {
-		return err
-	}
-	c, err := f.connect(ctx)
-	if err != nil {
-		return err
-	}
-	f.idle <- c
-
+func (f *File) loadDescription(ctx context.Context, c *connection) error {
+	h := f.state.header
 	stored, err := f.readCatalogue(ctx, c)
 	if err != nil {
 		return err
@@ -236,8 +238,9 @@ func (f *File) explainWrongHeader(h header, format string) error {
 	if err != nil || version < 1 || !h.isOurs() && h.applicationID() != 0 {
 		return changedf("its header gives format %d", h.version())
 	}
-	cause := fmt.Errorf("%s lacks the application_id and user_version in its header, which .dump leaves out", f.path)
+	path := f.state.path
+	cause := fmt.Errorf("%s lacks the application_id and user_version in its header, which .dump leaves out", path)
 	return hint.With(cause,
-		hint.Run(hint.Command{"sqlite3", f.path,
+		hint.Run(hint.Command{"sqlite3", path,
 			fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", ApplicationID, version)}))
 }

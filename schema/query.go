@@ -5,8 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"os"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,8 +14,6 @@ import (
 	"modernc.org/libc"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"nimpass/internal/hint"
 )
 
 // ErrReadOnly is returned for a statement that could change or create a file.
@@ -28,28 +25,22 @@ var ErrReadOnly = errors.New("not allowed: the file is read-only")
 // The statement may write temporary tables and views, and nothing else. All calls share one connection, so that those
 // tables and views last until Close. Calls must therefore not run concurrently.
 func (f *File) Query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error {
-	return f.session.query(ctx, query, read, args...)
+	return f.hold(ctx, func(*connection) error {
+		if err := f.checkAttached(); err != nil {
+			return err
+		}
+		err := f.session.query(ctx, query, read, args...)
+		if sqliteCode(err) == sqlite3.SQLITE_BUSY { // The main file is held, so it is not the busy one.
+			return locked("an attached file")
+		}
+		return cmp.Or(f.checkAttached(), err, f.forgetDetached(ctx))
+	})
 }
 
 // Read is like [File.Query], but runs on a separate connection, which sees only the file and nothing that Query or
 // Attach has added. Calls may run concurrently, and cancelling the context of one call does not affect the others.
-func (f *File) Read(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
-	var c *connection
-	select {
-	case c = <-f.idle:
-	default:
-		c, err = f.connect(ctx)
-		if err != nil {
-			return err
-		}
-	}
-	err = c.query(ctx, query, read, args...)
-	select {
-	case f.idle <- c:
-		return err
-	default:
-		return cmp.Or(err, c.conn.Close())
-	}
+func (f *File) Read(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error {
+	return f.hold(ctx, func(c *connection) error { return c.query(ctx, query, read, args...) })
 }
 
 // LimitValues makes [File.Query] refuse to create any text or blob that is longer than the given number of bytes.
@@ -79,8 +70,7 @@ func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Ro
 			<-interrupted // Wait, or the interrupt could stop the next statement instead.
 			err = ctx.Err()
 		}
-		if e, ok := errors.AsType[*sqlite.Error](err); ok &&
-			slices.Contains([]int{sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY}, e.Code()&0xff) {
+		if code := sqliteCode(err); code == sqlite3.SQLITE_AUTH || code == sqlite3.SQLITE_READONLY {
 			err = ErrReadOnly
 		}
 	}()
@@ -103,27 +93,51 @@ func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Ro
 // Attach lets [File.Query] read another SQLite file under the given schema name. It is the only way to attach a file.
 // An ATTACH statement is refused, because it would open the file for writing.
 func (f *File) Attach(ctx context.Context, path, name string) error {
-	if _, err := readHeader(path); err != nil {
-		return err
-	}
-	uri, err := URI(path)
+	s, err := readState(ctx, path)
 	if err != nil {
 		return err
 	}
 	c := f.session
-	c.attaching = uri + readOnly
+	c.attaching, err = s.uri()
 	defer func() { c.attaching = "" }()
+	if err != nil {
+		return err
+	}
 	// The authorizer sees the file name only when it is a literal.
 	_, err = c.conn.ExecContext(ctx, "ATTACH '"+strings.ReplaceAll(c.attaching, "'", "''")+"' AS ?", name)
+	if sqliteCode(err) == sqlite3.SQLITE_BUSY {
+		return locked(path)
+	}
+	if err == nil {
+		f.attached[name] = s
+	}
 	return err
 }
 
-// connect opens a new connection to the file, with the authorizer installed. It fails if the path has come to name a
-// different file since OpenFile.
+// IsAttached reports whether a file is attached under the name that was given to [File.Attach].
+func (f *File) IsAttached(name string) bool {
+	_, ok := f.attached[name]
+	return ok
+}
+
+// forgetDetached stops watching the files that a DETACH statement has detached.
+func (f *File) forgetDetached(ctx context.Context) error {
+	if len(f.attached) == 0 {
+		return nil
+	}
+	var names []string
+	if err := f.session.conn.SelectContext(ctx, &names, `SELECT name FROM pragma_database_list`); err != nil {
+		return err
+	}
+	maps.DeleteFunc(f.attached, func(name string, _ state) bool { return !slices.Contains(names, name) })
+	return nil
+}
+
+// connect opens a new connection to the file, with the authorizer installed.
 func (f *File) connect(ctx context.Context) (*connection, error) {
 	conn, err := f.db.Connx(ctx)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(f.state.check(), err)
 	}
 	c := &connection{conn: conn}
 	err = conn.Raw(func(conn any) error {
@@ -147,10 +161,6 @@ func (f *File) connect(ctx context.Context) (*connection, error) {
 			return sqlite.AuthorizerDeny
 		})
 	})
-	if info, statErr := os.Stat(f.path); statErr != nil || !os.SameFile(info, f.info) {
-		err = hint.With(fmt.Errorf("%s was replaced or removed while it was open", f.path),
-			hint.Advice("open it again"))
-	}
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ type ColumnRead struct {
 func (f *File) ReadsOf(query string) (reads []ColumnRead, err error) {
 	f.session.onRead = func(read ColumnRead) { reads = append(reads, read) }
 	defer func() { f.session.onRead = nil }()
-	err = f.session.conn.Raw(func(conn any) error {
+	compile := func(conn any) error {
 		compiler, ok := conn.(interface {
 			ColumnInfo(query string) ([]sqlite.ColumnInfo, error)
 		})
@@ -30,7 +31,8 @@ func (f *File) ReadsOf(query string) (reads []ColumnRead, err error) {
 		}
 		_, err := compiler.ColumnInfo(query)
 		return err
-	})
+	}
+	err = f.hold(context.Background(), func(*connection) error { return f.session.conn.Raw(compile) })
 	return reads, err
 }
 

@@ -4,6 +4,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type File struct {
 	InBrowser bool
 
 	open       *schema.File
+	mayBeStale bool  // the next call of Open must look for changes to the file
+	errStale   error // why the last look for changes failed
 	coverage   *queries.Coverage
 	games      []string         // the names of an atlas's games, cached on first use
 	knownGames []engine.Game    // the built-in and shipped games that have been loaded for this file
@@ -56,7 +59,10 @@ type Show func(output.Rows) error
 // the error has hints on what to try.
 func (f *File) Open(ctx context.Context) (*schema.File, error) {
 	if f.open != nil {
-		return f.open, nil
+		if f.mayBeStale {
+			f.mayBeStale, f.errStale = false, f.refresh(ctx)
+		}
+		return f.open, f.errStale
 	}
 	open, err := schema.OpenFile(ctx, f.Path)
 	if err != nil {
@@ -67,6 +73,38 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 		err = open.LimitValues(maxBrowserValueBytes)
 	}
 	return open, err
+}
+
+// AllowChanges lets the next question see what other programs have written to the file since it was opened. Call it
+// between two questions. The statements that answer one question all see the same state of the file, or fail.
+func (f *File) AllowChanges() { f.mayBeStale = f.open != nil }
+
+// refresh checks the file and the attached files again if they have changed, and drops what was cached from them.
+func (f *File) refresh(ctx context.Context) error {
+	changed, err := f.open.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	if changed {
+		f.coverage, f.games = queries.CoverageOf(f.open), nil
+	}
+	for name, other := range f.attached {
+		if other.open != nil && f.open.IsAttached(name) {
+			if err := other.refresh(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Disturbance returns an error if another program has kept a statement of the current question from reading the file.
+// Some statements only add to an answer, and their errors are ignored, so ask this before an answer counts as whole.
+func (f *File) Disturbance() error {
+	if f.open == nil || f.mayBeStale {
+		return nil
+	}
+	return cmp.Or(f.errStale, f.open.Disturbance())
 }
 
 // Close releases the file, if it was opened, and ends the shipped scripts that were run for it.

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -90,7 +91,8 @@ func (s session) execute(ctx context.Context, args []string) (hint.Note, int) {
 	}
 	s.loader = &ask.Loader{}
 	defer s.loader.Close()
-	return s.noteAndStatus(c.run(ctx, &s, typed), help)
+	err = c.run(ctx, &s, typed)
+	return s.noteAndStatus(cmp.Or(err, s.file.Disturbance()), help)
 }
 
 // overview returns the help of nimpass as a whole, which lists the commands.

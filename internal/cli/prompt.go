@@ -122,6 +122,7 @@ func (sh shell) complete(text string) (start string, words []string) {
 	case strings.TrimLeft(text, " ") == "."+start:
 		start, words = "."+start, slices.Clone(dotCommands)
 	default:
+		sh.file.AllowChanges()
 		words = append(sh.file.Names(sh.processCtx, "table"), sh.file.Names(sh.processCtx, "column")...)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool {

@@ -41,6 +41,7 @@ func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
 	for _, statement := range statements {
 		var notes []hint.Note
 		var err error
+		sh.file.AllowChanges()
 		if assignment, isParam := statement.Assignment(); isParam {
 			err = sh.params.Set(assignment)
 		} else if statement.Dot != "" {
@@ -72,6 +73,9 @@ func (sh shell) dotCommand(ctx context.Context, text string) error {
 	case ".help":
 		return sh.print(shellHelp)
 	case ".tables":
+		if _, err := sh.file.Open(ctx); err != nil {
+			return err
+		}
 		return sh.print(output.EscapeLines(strings.Join(sh.file.Names(ctx, "table"), "\n")) + "\n")
 	case ".schema":
 		definitions, err := sh.file.Definitions(ctx, rest)

@@ -25,6 +25,7 @@ const (
 	Lacking                    // the file cannot answer in full, but another file might
 	Absent                     // there is no such file, or no such page
 	Untrusted                  // the request came from another site
+	Busy                       // another program is writing to the file, or has written to it during the question
 )
 
 // ErrLacking matches every refusal whose fault is [Lacking].

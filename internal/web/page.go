@@ -89,7 +89,9 @@ func (r request) refuse(f *frame, err error) {
 		err = context.Cause(r.ctx)
 	}
 	why := r.note(r.file.Explain(err))
-	statuses := map[hint.Fault]int{hint.Absent: http.StatusNotFound, hint.Untrusted: http.StatusForbidden}
+	statuses := map[hint.Fault]int{
+		hint.Absent: http.StatusNotFound, hint.Untrusted: http.StatusForbidden, hint.Busy: http.StatusServiceUnavailable,
+	}
 	f.Refusal, f.status = &why, cmp.Or(statuses[hint.FaultOf(err)], http.StatusBadRequest)
 }
 
@@ -105,6 +107,10 @@ func render(name string, v page) ([]byte, error) {
 }
 
 func (r request) send(name string, v page) {
+	if err := r.file.Disturbance(); err != nil && v.common().Refusal == nil {
+		r.fail(err)
+		return
+	}
 	text, err := render(name, v)
 	if err != nil {
 		http.Error(r.out, err.Error(), http.StatusInternalServerError)

@@ -4,6 +4,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -41,7 +42,7 @@ type request struct {
 func (r *request) open() error {
 	open, err := r.file.Open(r.ctx)
 	if err != nil {
-		return hint.Blame(hint.Absent, err)
+		return hint.Blame(cmp.Or(hint.FaultOf(err), hint.Absent), err)
 	}
 	r.about, r.backend = open.About, r.file.As(open.About)
 	r.params, err = readParams(r.URL.RawQuery)
