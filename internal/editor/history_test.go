@@ -93,3 +93,22 @@ func TestTheHistoryWorksEvenIfItsFileCannotBeUsed(t *testing.T) {
 		expectLines(t, h.lines, "select 1;")
 	}
 }
+
+func TestTwoPromptsKeepEachOthersHistory(t *testing.T) {
+	long := strings.Repeat("a\nb\n", maxHistoryLines)
+	for _, old := range []string{"old", "old\n", long + "old\n"} {
+		path := historyFile(t, old)
+		first, second := loadHistory(path), loadHistory(path)
+		first.remember("first")
+		second.remember("second")
+		first.save()
+		second.save()
+		lines := loadHistory(path).lines
+		expectLines(t, lines[len(lines)-3:], "old", "first", "second")
+		saved, err := os.ReadFile(path)
+		must(t, err)
+		if len(saved) >= len(long) {
+			t.Errorf("the file was not shortened, and has %d bytes", len(saved))
+		}
+	}
+}
