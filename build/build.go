@@ -82,6 +82,9 @@ func prepareTarget(path string, options Options) (draft.Target, error) {
 // complete.
 func publish(ctx context.Context, target draft.Target, c contents,
 	progress engine.Progress) (schema.Description, error) {
+	if _, err := journalsOf(target.Path); err != nil {
+		return nil, err
+	}
 	var about schema.Description
 	target.BeforePublish = clearJournals
 	err := target.Write(func(file *os.File) (err error) {

@@ -5,28 +5,46 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/jmoiron/sqlx"
 
+	"nimpass/internal/hint"
 	"nimpass/schema"
 )
+
+// journalsOf lists the journal files that an old database has left beside target. It fails if some other file has the
+// name of a journal, because any program that opened the new database with SQLite would delete that file.
+func journalsOf(target string) ([]schema.SideFile, error) {
+	files, err := schema.SideFiles(target)
+	for _, file := range files {
+		if !file.IsSQLites {
+			name, database := filepath.Base(file.Path), filepath.Base(target)
+			return nil, hint.With(
+				fmt.Errorf("%s is in the way: SQLite would take it for a journal of %s, and delete it", name, database),
+				hint.Advice("another name than %s for the new file, or rename %s", database, name))
+		}
+	}
+	return files, err
+}
 
 // clearJournals removes the journal files of an old database at target. SQLite would otherwise replay them into the new
 // file that takes this name, and damage it.
 func clearJournals(target string) error {
-	for _, suffix := range []string{"-journal", "-wal", "-shm"} {
-		if _, err := os.Lstat(target + suffix); err != nil {
-			continue
+	journals, err := journalsOf(target)
+	if err != nil || journals == nil {
+		return err
+	}
+	// The old database may need its journal, and must stay intact if this program is killed before it is replaced. So
+	// SQLite first opens the old file, if it is a database at all, and applies the journal to it.
+	if uri, err := schema.URI(target); err == nil {
+		if db, err := sqlx.Open("sqlite", uri+"?mode=rw"); err == nil {
+			_, _ = db.Exec(`SELECT 1 FROM sqlite_master; PRAGMA wal_checkpoint(TRUNCATE)`)
+			_ = db.Close()
 		}
-		// The old database may need its journal, and must stay intact if this program is killed before it is replaced.
-		// So SQLite first opens the old file, if it is a database at all, and applies the journal to it.
-		if uri, err := schema.URI(target); err == nil {
-			if db, err := sqlx.Open("sqlite", uri+"?mode=rw"); err == nil {
-				_, _ = db.Exec(`SELECT 1 FROM sqlite_master; PRAGMA wal_checkpoint(TRUNCATE)`)
-				_ = db.Close()
-			}
-		}
-		if err := os.Remove(target + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	}
+	for _, journal := range journals {
+		if err := os.Remove(journal.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("a stale journal would damage the new file: %w", err)
 		}
 	}
