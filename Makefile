@@ -101,11 +101,11 @@ transcripts:
 pictures: build
 	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && \
 	./nimpass build --quiet -d "$$dir/small.db" && \
-	./nimpass plot groups -d "$$dir/small.db" --out docs/groups.png && \
+	./nimpass plot groups -d "$$dir/small.db" --force --out docs/groups.png && \
 	./nimpass build --quiet --max-heap 127 --max-value 0 -d "$$dir/losses.db" && \
-	./nimpass plot losses -d "$$dir/losses.db" --out docs/losses.png && \
+	./nimpass plot losses -d "$$dir/losses.db" --force --out docs/losses.png && \
 	./nimpass sheets --quiet -d "$$dir/sheets.db" && \
-	./nimpass plot sequence --fixed 10 -d "$$dir/sheets.db" --out docs/sheet.png && \
+	./nimpass plot sequence --fixed 10 -d "$$dir/sheets.db" --force --out docs/sheet.png && \
 	for page in README.md docs/games.md docs/cookbook.md; do \
 		mkdir "$$dir/page" && sed -n 's/^\$$ //p' $$page | (cd "$$dir/page" && PATH='$(CURDIR)':"$$PATH" sh >/dev/null 2>&1; cp *.png '$(CURDIR)/docs') && \
 		rm -r "$$dir/page" || exit 1; \

@@ -107,6 +107,15 @@ func (f *File) Disturbance() error {
 	return cmp.Or(f.errStale, f.open.Disturbance())
 }
 
+// Paths returns the path of the file, and those of the files that the user's SQL has attached.
+func (f *File) Paths() []string {
+	paths := []string{f.Path}
+	for _, other := range f.attached {
+		paths = append(paths, other.Path)
+	}
+	return paths
+}
+
 // Close releases the file, if it was opened, and ends the shipped scripts that were run for it.
 func (f *File) Close() error {
 	script.Close(f.knownGames...)

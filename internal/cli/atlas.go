@@ -96,6 +96,9 @@ func (c *atlasCommand) addGame(text string) error {
 }
 
 func (c *atlasCommand) run(ctx context.Context, s *session, typed commandLine) (err error) {
+	if err := s.checkNotInput(typed.path, typed); err != nil {
+		return err
+	}
 	for _, text := range typed.args {
 		if err := c.addGame(text); err != nil {
 			return hint.Usage(err)

@@ -36,6 +36,9 @@ func (c *buildCommand) declare(flags *pflag.FlagSet) {
 }
 
 func (c *buildCommand) run(ctx context.Context, s *session, typed commandLine) error {
+	if err := s.checkNotInput(typed.path, typed); err != nil {
+		return err
+	}
 	if err := c.problem.load(ctx, s, typed); err != nil {
 		return err
 	}

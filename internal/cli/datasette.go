@@ -9,7 +9,7 @@ import (
 	"nimpass/internal/hint"
 )
 
-type datasetteCommand struct{ out string }
+type datasetteCommand struct{ out outFlags }
 
 func (*datasetteCommand) manual() manual {
 	return manual{name: "datasette", arguments: "[flags]", summary: "Write a Datasette configuration for a file",
@@ -24,12 +24,12 @@ turns the shipped queries into forms, and adds notes to the tables and columns:
 }
 
 func (c *datasetteCommand) declare(flags *pflag.FlagSet) {
-	flags.StringVarP(&c.out, "out", "o", "",
-		"the `FILE` to write, ending in .json; an existing file is replaced (default: standard output)")
+	c.out.declare(flags, "the `FILE` to write, ending in .json (default: standard output)",
+		"replace an existing file that has other contents")
 }
 
 func (c *datasetteCommand) run(ctx context.Context, s *session, typed commandLine) error {
-	if _, err := outFormat(typed, c.out, "metadata", "json"); err != nil && c.out != "" {
+	if _, err := outFormat(typed, c.out.path, "metadata", "json"); err != nil && c.out != (outFlags{}) {
 		return err
 	}
 	open, err := s.file.Open(ctx)
@@ -40,14 +40,14 @@ func (c *datasetteCommand) run(ctx context.Context, s *session, typed commandLin
 	if err != nil {
 		return err
 	}
-	if c.out == "" {
+	if c.out.path == "" {
 		return s.print(string(text) + "\n")
 	}
-	if err := s.save(c.out, append(text, '\n')); err != nil {
+	if err := s.saveUnlessEqual(c.out, typed, append(text, '\n')); err != nil {
 		return err
 	}
-	serve := hint.Command{"datasette", "-i", typed.path, "--metadata", c.out}
+	serve := hint.Command{"datasette", "-i", typed.path, "--metadata", c.out.path}
 	s.printNotes(hint.Note{Text: "For Datasette 0.x:", Hints: []hint.Hint{hint.Run(serve)}},
-		hint.Note{Text: "For Datasette 1.0:", Hints: []hint.Hint{hint.Run(serve.With("--config", c.out))}})
+		hint.Note{Text: "For Datasette 1.0:", Hints: []hint.Hint{hint.Run(serve.With("--config", c.out.path))}})
 	return nil
 }

@@ -50,6 +50,9 @@ func (c *exportCommand) run(ctx context.Context, s *session, typed commandLine) 
 	if _, err := outFormat(typed, c.out, "positions", "parquet"); err != nil {
 		return err
 	}
+	if err := s.checkNotInput(c.out, typed, typed.path, typed.value("from")); err != nil {
+		return err
+	}
 	withUnusedFile := func(l commandLine) hint.Command {
 		return ask.WithFileFlag(l.path, l.without("force").with("out", draft.UnusedName(c.out)).command())
 	}
@@ -105,5 +108,5 @@ func (c *exportCommand) job(ctx context.Context, s *session, typed commandLine,
 	return plannedJob{
 		size:  func(error) (build.Cost, error) { return build.PlanExportDataset(c.out, d) },
 		write: func(o build.Options) (schema.Meta, error) { return build.ExportDataset(ctx, c.out, d, o) },
-	}, s.checkNotInputFile(c.out)
+	}, nil
 }

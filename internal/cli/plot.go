@@ -18,7 +18,7 @@ import (
 )
 
 type plotCommand struct {
-	out     string
+	out     outFlags
 	noTitle bool
 	request plot.Request
 	sql     sqlFlags
@@ -53,8 +53,7 @@ func (c *plotCommand) declare(flags *pflag.FlagSet) {
 			return err
 		}
 	}
-	flags.StringVarP(&c.out, "out", "o", "",
-		"the picture `FILE`, ending in .png, .svg or .pdf; an existing file is replaced")
+	c.out.declare(flags, "the picture `FILE`, ending in .png, .svg or .pdf", aboutForceOfMarked)
 	flags.Func("rule", aboutRuleFlag,
 		rule(&r.Rule))
 	flags.Func("game", "in an atlas, the `GAME` to draw (default: the first game)", gameFlag(&r.Game))
@@ -136,7 +135,7 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed commandLine) er
 			return c.shippedFigure(ctx, s, typed, kind)
 		}
 	}
-	format, err := outFormat(typed, c.out, name, plot.Formats()...)
+	format, err := outFormat(typed, c.out.path, name, plot.Formats()...)
 	if err != nil {
 		return err
 	}
@@ -148,7 +147,7 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed commandLine) er
 	if err != nil {
 		return err
 	}
-	return s.save(c.out, picture)
+	return s.saveMarked(c.out, typed, format, picture)
 }
 
 // shippedFigure reads the data for one of the built-in kinds of picture.

@@ -8,7 +8,7 @@ import (
 	"nimpass/internal/web"
 )
 
-type reportCommand struct{ out string }
+type reportCommand struct{ out outFlags }
 
 func (*reportCommand) manual() manual {
 	return manual{name: "report", arguments: "--out FILE.html [flags]",
@@ -16,16 +16,16 @@ func (*reportCommand) manual() manual {
 }
 
 func (c *reportCommand) declare(flags *pflag.FlagSet) {
-	flags.StringVarP(&c.out, "out", "o", "", "the `FILE` to write, ending in .html; an existing file is replaced")
+	c.out.declare(flags, "the `FILE` to write, ending in .html", aboutForceOfMarked)
 }
 
 func (c *reportCommand) run(ctx context.Context, s *session, typed commandLine) error {
-	if _, err := outFormat(typed, c.out, "report", "html", "htm"); err != nil {
+	if _, err := outFormat(typed, c.out.path, "report", "html", "htm"); err != nil {
 		return err
 	}
 	page, err := web.Report(ctx, s.file)
 	if err != nil {
 		return err
 	}
-	return s.save(c.out, page)
+	return s.saveMarked(c.out, typed, "html", page)
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -142,40 +140,4 @@ func (s *session) reportWritten(verb, path, summary, findings, checked string, s
 	}
 	return s.print(fmt.Sprintf("%s %s: %s.\n%s. %s\n",
 		verb, output.EscapeControls(path), hint.Clip(summary), strings.Join(facts, ", "), checked))
-}
-
-// outFormat returns the extension of out, the value of --out, in lower case and without the dot. The extension must be
-// one of the formats, so that a typing mistake cannot replace a file of another kind, such as a dataset. Otherwise the
-// error suggests a file name made from stem and the first format.
-func outFormat(typed commandLine, out, stem string, formats ...string) (string, error) {
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), "."))
-	if slices.Contains(formats, format) {
-		return format, nil
-	}
-	again := typed.without("force").with("out", draft.UnusedName(stem+"."+formats[0]))
-	return "", hint.With(hint.Usagef("%s needs --out with a file that ends in .%s",
-		typed.name, strings.Join(formats, " or .")),
-		hint.Run(ask.WithFileFlag(typed.path, again.command())))
-}
-
-// checkNotInputFile returns an error if out is the same file as the one that the command reads.
-func (s *session) checkNotInputFile(out string) error {
-	target, errTarget := os.Stat(out)
-	source, errSource := os.Stat(s.file.Path)
-	if errTarget == nil && errSource == nil && os.SameFile(target, source) {
-		return hint.Usagef("--out names the input file, which would be overwritten")
-	}
-	return nil
-}
-
-// save writes data to path atomically, replacing any file there, and prints a note that it has done so.
-func (s *session) save(path string, data []byte) error {
-	if err := s.checkNotInputFile(path); err != nil {
-		return err
-	}
-	if err := draft.WriteFile(path, data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	s.notef("Wrote %s.", path)
-	return nil
 }

@@ -63,7 +63,7 @@ func (t Target) Sweep() {
 }
 
 // Write creates a draft, calls fill to write its contents, and then gives it the target's name. If the new file
-// replaces an old one, it gets the old file's permissions.
+// replaces an old one, it gets the old file's owner, group and permissions, or else narrower permissions.
 func (t Target) Write(fill func(*os.File) error) error {
 	d, err := newDraft(t.Path)
 	if err != nil {
@@ -79,9 +79,9 @@ func (t Target) Write(fill func(*os.File) error) error {
 	return d.publish(t)
 }
 
-// WriteFile writes data to path atomically, replacing any existing file.
-func WriteFile(path string, data []byte) error {
-	t, err := NewTarget(path, true)
+// WriteFile writes data to path atomically. It replaces an existing file only with force, as for [NewTarget].
+func WriteFile(path string, data []byte, force bool) error {
+	t, err := NewTarget(path, force)
 	if err != nil {
 		return err
 	}

@@ -46,10 +46,11 @@ func TestWriteFileCreatesOrReplacesAFileAndSweepsItsFolder(t *testing.T) {
 	enter(t, nil)
 	for _, contents := range []string{"first", "2nd", ""} {
 		abandon(t)
-		must(t, WriteFile("x.svg", []byte(contents)))
+		must(t, WriteFile("x.svg", []byte(contents), true))
 		expectFiles(t, folder{"x.svg": contents})
 	}
-	fails(t, WriteFile("missing/x.svg", nil), "the folder of missing/x.svg does not exist")
+	fails(t, WriteFile("x.svg", []byte("unforced"), false), "already exists")
+	fails(t, WriteFile("missing/x.svg", nil, true), "the folder of missing/x.svg does not exist")
 }
 
 func TestUnusedNameAddsTheFirstFreeNumber(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"hash/crc32"
 	"image"
 	"io"
 	"log"
@@ -24,6 +23,7 @@ import (
 
 	"nimpass/internal/hint"
 	"nimpass/internal/machine"
+	"nimpass/internal/mark"
 	"nimpass/internal/work"
 )
 
@@ -121,9 +121,7 @@ func withResolution(png []byte) []byte {
 	const headerEnd = 33 // The signature and the chunk IHDR have fixed lengths.
 	const inMetres = 1
 	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(pixelsPerInch/0.0254)))
-	data := slices.Concat(perMetre, perMetre, []byte{inMetres})
-	chunk := slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(len(data))), []byte("pHYs"), data)
-	return slices.Insert(png, headerEnd, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))...)
+	return slices.Insert(png, headerEnd, mark.PNGChunk("pHYs", slices.Concat(perMetre, perMetre, []byte{inMetres}))...)
 }
 
 // A pdfCanvas is a canvas that converts its text to Windows-1252, the encoding in which gonum/plot embeds the font. It
