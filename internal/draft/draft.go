@@ -82,12 +82,12 @@ func newDraft(target string) (*draft, error) {
 	}
 }
 
-// create creates the draft's file at path. If the draft will replace an existing file, it gives other users no more
-// access than that file does, so that private contents are not exposed while they are written.
+// create creates the draft's file at path. If the draft will replace an existing file, only its owner has access at
+// first, so that private contents are not exposed while they are written.
 func create(path, replaces string) (*os.File, error) {
 	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(replaces); err == nil {
-		mode = old.Mode().Perm() | 0o600
+	if exists(replaces) {
+		mode = 0o600
 	}
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
 }

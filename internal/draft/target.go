@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"nimpass/internal/access"
 	"nimpass/internal/hint"
 )
 
@@ -74,7 +75,7 @@ func (t Target) Write(fill func(*os.File) error) error {
 		return err
 	}
 	if old, err := os.Stat(t.Path); err == nil && old.Mode().IsRegular() {
-		_ = os.Chmod(d.file.Name(), old.Mode().Perm()) // some file systems have no permissions
+		access.Copy(d.file.Name(), t.Path)
 	}
 	return d.publish(t)
 }
