@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net"
 	"os/exec"
 	"runtime"
-	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -26,7 +24,8 @@ type serveCommand struct {
 func (*serveCommand) manual() manual {
 	return manual{name: "serve", arguments: "[flags]", summary: "Explore a file in your browser",
 		about: `serve starts a web server, prints its address, and runs until you press Ctrl-C.
-Only this computer can reach the server.
+Only this computer can reach the server. If not every user of this computer can read the file,
+the address has a key, without which the server shows nothing.
 
 `}
 }
@@ -49,24 +48,26 @@ func (c *serveCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(c.port)))
+	site, err := web.Listen(typed.path, c.port)
 	if err != nil {
 		return hint.With(fmt.Errorf("cannot listen on port %d, which may be in use: %w", c.port, errors.Unwrap(err)),
 			hint.Run(ask.WithFileFlag(typed.path, typed.with("port", "0").command())))
 	}
-	address := "http://" + listener.Addr().String() + "/"
-	if err := s.print(address + "\n"); err != nil {
-		return errors.Join(err, listener.Close())
+	if err := s.print(site.Address() + "\n"); err != nil {
+		return err
 	}
 	s.notef("Serving %s: %s. Ctrl-C stops it.", typed.path, open.About.Summary())
-	if c.open {
-		go s.browse(address)
+	if site.NeedsKey() {
+		s.notef("The address has a key, because not every user of this computer can read the file.")
 	}
-	return web.Serve(ctx, listener, typed.path)
+	if c.open {
+		go s.browse(site)
+	}
+	return site.Serve(ctx)
 }
 
-// browse opens the address in the user's browser, or prints a note if that fails.
-func (s *session) browse(address string) {
+// browse opens the site in the user's browser, or prints a note if that fails.
+func (s *session) browse(site *web.Site) {
 	opener := []string{"xdg-open"}
 	switch runtime.GOOS {
 	case "darwin":
@@ -74,7 +75,7 @@ func (s *session) browse(address string) {
 	case "windows":
 		opener = []string{"rundll32", "url.dll,FileProtocolHandler"}
 	}
-	if err := exec.Command(opener[0], append(opener[1:], address)...).Run(); err != nil {
-		s.notef("No browser opened (%v). Open %s yourself.", err, address)
+	if err := exec.Command(opener[0], append(opener[1:], site.SingleUseAddress())...).Run(); err != nil {
+		s.notef("No browser opened (%v). Open %s yourself.", err, site.Address())
 	}
 }

@@ -3,15 +3,11 @@
 package e2e
 
 import (
-	"bufio"
 	"context"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -26,43 +22,6 @@ var (
 	screenshot  = flag.String("screenshot", "", "where to save the README's picture of the browser")
 	screenshots = flag.String("screenshots", "", "a folder in which to save every page, at both widths")
 )
-
-// serve starts the real server, and returns its address.
-func serve(t testing.TB, dir, flags string) string { return serveWith(t, dir, "nimpass", flags) }
-
-// serveWith is serve with another copy of the program.
-func serveWith(t testing.TB, dir, program, flags string) string {
-	p := prepare(t, dir, append([]string{program, "serve", "--port", "0"}, strings.Fields(flags)...)...)
-	p.Stdout = nil
-	out, err := p.StdoutPipe()
-	kit.Must(t, err)
-	kit.Must(t, p.Start())
-	t.Cleanup(func() { p.wait() }) // the end of the test kills it
-	address, err := bufio.NewReader(out).ReadString('\n')
-	kit.Must(t, err)
-	return strings.TrimSpace(address)
-}
-
-// localClient uses no proxy.
-var localClient = &http.Client{Transport: &http.Transport{}, Timeout: patience}
-
-func fetch(t testing.TB, address string) string {
-	response, err := localClient.Get(address)
-	kit.Must(t, err)
-	body, err := io.ReadAll(response.Body)
-	kit.Must(t, err)
-	kit.Must(t, response.Body.Close())
-	if response.StatusCode != http.StatusOK {
-		t.Fatalf("%s: %s", address, response.Status)
-	}
-	return string(body)
-}
-
-func TestServeSaysThatItsPortIsInUse(t *testing.T) {
-	dir, _ := withOld(t)
-	port := regexp.MustCompile(`^http://127\.0\.0\.1:(\d+)/$`).FindStringSubmatch(serve(t, dir, ""))[1]
-	contains(t, sh(t, dir, "! nimpass serve --port "+port), "cannot listen on port "+port, "already in use", "try: nimpass serve --port 0")
-}
 
 // A tab is a page in headless Chromium.
 type tab struct {

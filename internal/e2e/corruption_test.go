@@ -105,12 +105,12 @@ func browse(t *testing.T, path, damage string) {
 	out, err := p.StdoutPipe()
 	kit.Must(t, err)
 	kit.Must(t, p.Start())
-	address, refused := bufio.NewReader(out).ReadString('\n')
-	for _, page := range []string{"", "query/sequence", "position/1+2", "position/1+2?play=file", "picture/sequence"} {
+	address, refused := bufio.NewReader(out).ReadString('\n') // The file is private, so the address ends in /?key=….
+	for _, page := range []string{"?", "query/sequence?", "position/1+2?", "position/1+2?play=file&", "picture/sequence?"} {
 		if refused != nil {
 			break
 		}
-		response, err := localClient.Get(strings.TrimSpace(address) + page)
+		response, err := localClient.Get(strings.Replace(strings.TrimSpace(address), "/?", "/"+page, 1))
 		if err != nil {
 			t.Errorf("%s: /%s: %v", damage, page, err)
 			break

@@ -39,7 +39,9 @@ func (r request) download(name, typed string, rows answer) error {
 	if err != nil {
 		return fmt.Errorf("cannot prepare the download: %w", err)
 	}
-	// If the removal fails, the system clears its temporary folder eventually.
+	// A file that is removed while it is open cannot be left behind, even by a kill. Windows does not allow that, so the
+	// file is removed again at the end.
+	_ = os.Remove(temp.Name())
 	defer func() { _, _ = temp.Close(), os.Remove(temp.Name()) }()
 	var result output.Result
 	if _, err := rows(func(rows output.Rows) (err error) {

@@ -106,19 +106,24 @@ func render(name string, v page) ([]byte, error) {
 	return text.Bytes(), err
 }
 
+// send sends a page, unless another program has kept one of the page's statements from reading the file.
 func (r request) send(name string, v page) {
 	if err := r.file.Disturbance(); err != nil && v.common().Refusal == nil {
 		r.fail(err)
 		return
 	}
+	sendPage(r.out, name, v)
+}
+
+func sendPage(w http.ResponseWriter, name string, v page) {
 	text, err := render(name, v)
 	if err != nil {
-		http.Error(r.out, err.Error(), http.StatusInternalServerError)
+		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	r.out.Header().Set("Content-Type", "text/html; charset=utf-8")
-	r.out.WriteHeader(v.common().status)
-	_, _ = r.out.Write(text) // An error means that the client has disconnected.
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(v.common().status)
+	_, _ = w.Write(text) // An error means that the client has disconnected.
 }
 
 func (r request) fail(err error) {

@@ -7,12 +7,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
@@ -58,8 +56,8 @@ var pages = map[string]func(request) error{
 	"/game/{game}": gamePage, "/sheet/{fixed}": sheetPage, "/": notFound,
 }
 
-// Handler returns a handler that serves the file at path. It is meant for a listener on a loopback address, and refuses
-// requests that name any other host.
+// Handler returns a handler that serves the file at path, and asks for no key. It is meant for a listener on a loopback
+// address, and refuses requests that name any other host.
 func Handler(path string, limits Limits) http.Handler {
 	s := &server{path, limits, make(chan struct{}, limits.Requests), make(chan struct{}, limits.Requests)}
 	mux := http.NewServeMux()
@@ -110,17 +108,3 @@ func crossSite(r *http.Request) bool {
 // nothing until the user submits it.
 var errCrossSite = hint.Blame(hint.Untrusted,
 	errors.New("this link came from another site, so nothing was run: check the form, and submit it to run it"))
-
-// Serve serves the file at path on the listener, with the default limits, until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, path string) error {
-	server := &http.Server{
-		Handler: Handler(path, DefaultLimits()), ReadHeaderTimeout: 10 * time.Second,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
-	// Closing the server makes server.Serve return, which reports the outcome.
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
-}
