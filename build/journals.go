@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/jmoiron/sqlx"
-
 	"nimpass/internal/hint"
 	"nimpass/schema"
 )
@@ -37,12 +35,7 @@ func clearJournals(target string) error {
 	}
 	// The old database may need its journal, and must stay intact if this program is killed before it is replaced. So
 	// SQLite first opens the old file, if it is a database at all, and applies the journal to it.
-	if uri, err := schema.URI(target); err == nil {
-		if db, err := sqlx.Open("sqlite", uri+"?mode=rw"); err == nil {
-			_, _ = db.Exec(`SELECT 1 FROM sqlite_master; PRAGMA wal_checkpoint(TRUNCATE)`)
-			_ = db.Close()
-		}
-	}
+	schema.ApplyJournals(target)
 	for _, journal := range journals {
 		if err := os.Remove(journal.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("a stale journal would damage the new file: %w", err)

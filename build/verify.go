@@ -131,8 +131,8 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 // verify checks the file once, with one reading of its scripts.
 func (f checkedFile) verify(ctx context.Context, path string) (Report, error) {
 	report := Report{About: f.About}
-	for _, added := range f.Added {
-		report.Notes = append(report.Notes, notChecked(added))
+	for _, added := range f.Additions {
+		report.Notes = append(report.Notes, notChecked(added.String()))
 	}
 	f.loaded = new([]engine.Game)
 	defer func() { script.Close(*f.loaded...) }()

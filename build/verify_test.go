@@ -96,7 +96,7 @@ func TestVerifyOnlyNotesWhatIsHarmless(t *testing.T) {
 	kit.Equal(t, "notes", verified(t, path).Notes, nil)
 	kit.Edit(t, path, `CREATE TABLE mine (x INTEGER PRIMARY KEY AUTOINCREMENT);
 		CREATE TRIGGER positions AFTER INSERT ON mine BEGIN SELECT 1; END; DROP INDEX positions_heaps; CREATE INDEX positions_heaps ON positions (h1); VACUUM; `+setEntry("tool_version", "9.9"))
-	if notes := verified(t, path).Notes; len(notes) != 3 || !strings.Contains(notes[1], "table mine") || !strings.Contains(notes[2], "index positions_heaps") {
+	if notes := verified(t, path).Notes; len(notes) != 3 || !strings.Contains(notes[0], "table mine") || !strings.Contains(notes[2], "index positions_heaps") {
 		t.Errorf("got the notes %q", notes)
 	}
 }

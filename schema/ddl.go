@@ -14,12 +14,15 @@ import (
 //go:embed *.sql */*.sql
 var ddl embed.FS
 
-// An Object is a table, view or index that a file format defines.
+// An Object is a table, view, index or trigger.
 type Object struct {
 	Type string `db:"type"` // as in sqlite_master
 	Name string `db:"name"`
 	SQL  string `db:"sql"` // its CREATE statement, with comments
 }
+
+// String returns the object's type and name, as in "table notes".
+func (o Object) String() string { return o.Type + " " + o.Name }
 
 // templates holds the parsed templates of each folder, together with those of common.sql.
 var templates = sync.OnceValue(func() map[string]*template.Template {

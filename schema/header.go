@@ -63,6 +63,12 @@ func readHeader(path string, size int64) (header, error) {
 	return h, nil
 }
 
+// isOurs reports whether the file at path starts with the header of a nimpass file.
+func isOurs(path string) bool {
+	start, err := readStart(path)
+	return err == nil && len(start) >= headerSize && header(start).isOurs()
+}
+
 func readStart(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -27,6 +27,9 @@ func (f *File) hold(ctx context.Context, use func(*connection) error) (err error
 			f.disturbance.Store(new(err))
 		}
 	}()
+	if f.isWriting { // The session has the lock for writing, and no other connection would see its changes.
+		return use(f.session)
+	}
 	// The state is checked before SQLite reads anything. If the file is now in WAL mode, SQLite would create a log.
 	if err := cmp.Or(f.Disturbance(), f.state.check()); err != nil {
 		return err
@@ -43,6 +46,16 @@ func (f *File) hold(ctx context.Context, use func(*connection) error) (err error
 		}
 	}
 	return cmp.Or(err, f.release(c))
+}
+
+// Hold calls use with a URI by which another connection can attach the file for reading. Like a statement, it fails
+// unless the file stays in the state that was checked.
+func (f *File) Hold(ctx context.Context, use func(uri string) error) error {
+	uri, err := f.state.uri()
+	if err != nil {
+		return err
+	}
+	return f.hold(ctx, func(*connection) error { return use(uri) })
 }
 
 // Disturbance returns the error of a statement that has failed because another program was writing, or nil if none has.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jmoiron/sqlx"
+
 	"nimpass/internal/hint"
 )
 
@@ -19,7 +21,7 @@ type SideFile struct {
 	IsSQLites bool
 }
 
-const indexSuffix, logSuffix = "-shm", "-wal"
+const journalSuffix, logSuffix, indexSuffix = "-journal", "-wal", "-shm"
 
 // sideFileKinds gives the suffix of each kind of side file, and the bytes that it can start with: the rollback journal,
 // the write-ahead log and the index of that log. See https://sqlite.org/fileformat2.html and walformat.html.
@@ -28,7 +30,7 @@ var sideFileKinds = []struct {
 	signatures []string
 	startsZero bool // SQLite ignores such a file while it starts with a zero byte
 }{
-	{"-journal", []string{"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"}, true},
+	{journalSuffix, []string{"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"}, true},
 	{logSuffix, []string{"\x37\x7f\x06\x82", "\x37\x7f\x06\x83"}, false},
 	{indexSuffix, []string{"\x18\xe2\x2d\x00", "\x00\x2d\xe2\x18"}, true},
 }
@@ -60,8 +62,19 @@ func SideFiles(path string) ([]SideFile, error) {
 	return files, nil
 }
 
+// ApplyJournals lets SQLite undo or finish the changes that a killed program has left in the side files of the database
+// at path, and then remove those files. It does nothing if the database is in use, is read-only or does not exist.
+func ApplyJournals(path string) {
+	if uri, err := URI(path); err == nil {
+		if db, err := sqlx.Open("sqlite", uri+"?mode=rw"); err == nil {
+			_, _ = db.Exec(`PRAGMA schema_version; PRAGMA wal_checkpoint(TRUNCATE)`)
+			_ = db.Close()
+		}
+	}
+}
+
 // unfinishedChanges returns an error if one of the side files of the database at path holds changes that are not yet
-// applied or undone. Applying them would write to the database, and ignoring them could give wrong data.
+// applied or undone. Ignoring them could give wrong data.
 func unfinishedChanges(path string, sideFiles []SideFile) error {
 	for _, file := range sideFiles {
 		if file.IsSQLites && !strings.HasSuffix(file.Path, indexSuffix) {

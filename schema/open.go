@@ -19,13 +19,13 @@ import (
 	"nimpass/internal/machine"
 )
 
-// A File is an open file of any format, for reading only. Every statement is answered from the state of the file that
-// was checked when it was opened, or else fails. See [File.Refresh] for going on after another program has written.
+// A File is an open file of any format. Every statement is answered from the state of the file that was checked when it
+// was opened, or else fails. See [File.Refresh] for going on after another program has written.
 type File struct {
 	About Description
-	// Added lists the objects in the file that its format does not define, such as a user's own tables. Each item is a
-	// type and a name, as in "table notes". The names come from the file unchecked, so they may be any text.
-	Added []string
+	// Additions are the objects in the file that nimpass did not put there, such as a user's own tables, sorted by name.
+	// Their names and SQL come from the file unchecked, so they may be any text.
+	Additions []Object
 	// Extras holds the objects in the file that are named like the format's optional objects (see [Description]). Their
 	// SQL has not been checked, so compare it with the expected SQL before you use them.
 	Extras []Object
@@ -37,6 +37,7 @@ type File struct {
 	session  *connection      // the connection that Query and Attach share
 	idle     chan *connection // holds at most one unused connection
 
+	isWriting   bool // a call of Write is running
 	disturbance atomic.Pointer[error]
 }
 
@@ -59,9 +60,12 @@ func Open(ctx context.Context, path string) (*Dataset, error) {
 	return &Dataset{f, m}, nil
 }
 
-// OpenFile opens a nimpass file for reading, and never creates or changes a file. It checks the header, the description
-// and the schema, and returns an error that says what is wrong if a check fails. It does not check the rows.
-func OpenFile(ctx context.Context, path string) (*File, error) {
+// OpenFile opens a nimpass file for reading. It checks the header, the description and the schema, and returns an error
+// that says what is wrong if a check fails. It does not check the rows. It creates no file, and changes the file only to
+// undo a write that a killed program has left half done.
+func OpenFile(ctx context.Context, path string) (*File, error) { return openFile(ctx, path, false) }
+
+func openFile(ctx context.Context, path string, writable bool) (*File, error) {
 	deadline := time.Now().Add(busyWait)
 	for {
 		s, err := readState(ctx, path)
@@ -69,7 +73,7 @@ func OpenFile(ctx context.Context, path string) (*File, error) {
 			return nil, err
 		}
 		// If a writer holds the file's lock, openAt waits for the writer, and then finds that the state has changed.
-		f, err := openAt(ctx, s)
+		f, err := openAt(ctx, s, writable)
 		if !isBusy(err) || time.Now().After(deadline) {
 			return f, err
 		}
@@ -77,9 +81,12 @@ func OpenFile(ctx context.Context, path string) (*File, error) {
 }
 
 // openAt opens and checks a file that is in the given state.
-func openAt(ctx context.Context, s state) (*File, error) {
+func openAt(ctx context.Context, s state, writable bool) (*File, error) {
 	path, h := s.path, s.header
 	uri, err := s.uri()
+	if writable {
+		uri, err = s.uriForWriting()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +151,7 @@ func (f *File) Close() error {
 	return errors.Join(append(errs, f.db.Close())...)
 }
 
-// loadDescription fills in f.About, f.Extras and f.Added. It checks that the file has the schema which its description
+// loadDescription fills in f.About, f.Extras and f.Additions. It checks that the file has the schema which its description
 // implies. No SQL from the file, such as a view's definition, runs before it has been checked.
 func (f *File) loadDescription(ctx context.Context, c *connection) error {
 	h := f.state.header
@@ -189,8 +196,9 @@ func (f *File) loadDescription(ctx context.Context, c *connection) error {
 	}
 	f.own = slices.Concat(want, f.Extras)
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
-		f.Added = append(f.Added, stored[name].Type+" "+stored[name].Name)
+		f.Additions = append(f.Additions, stored[name])
 	}
+	slices.SortStableFunc(f.Additions, func(a, b Object) int { return strings.Compare(a.Name, b.Name) })
 	return nil
 }
 
@@ -202,10 +210,10 @@ func (f *File) readCatalogue(ctx context.Context, c *connection) (catalogue, err
 	}
 	stored := make(catalogue)
 	for _, object := range objects {
-		// Triggers stay out of the catalogue, because a trigger may have the same name as a table. They are harmless:
-		// nothing is written, so no trigger runs.
+		// Triggers stay out of the catalogue, because a trigger may have the same name as a table. They are harmless,
+		// because the authorizer also judges what a trigger does.
 		if object.Type == "trigger" {
-			f.Added = append(f.Added, "trigger "+object.Name)
+			f.Additions = append(f.Additions, object)
 		} else {
 			stored[catalogueKey(object.Name)] = object
 		}

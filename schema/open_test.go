@@ -154,9 +154,11 @@ func TestCancelStopsOnlyItsOwnRead(t *testing.T) {
 }
 
 func TestJournalIsLookedForBeforeAFileIsCalledCutShort(t *testing.T) {
+	t.Parallel()
 	path := kit.Build(t, kit.Default(t))
+	// With so small a cache, the writer has to put its changes in the file before it commits.
+	connect(t, path).MustExec(`PRAGMA cache_size = 1; BEGIN; DELETE FROM moves; UPDATE queries SET sql = sql || sql`)
 	kit.Must(t, os.Truncate(path, 8192))
-	kit.Must(t, os.WriteFile(path+"-journal", []byte("\xd9\xd5\x05\xf9\x20\xa1\x63\xd7"), 0o600))
 	_, err := schema.Open(t.Context(), path)
 	kit.Fails(t, err, "unfinished changes")
 }

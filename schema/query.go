@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -19,19 +20,28 @@ import (
 // ErrReadOnly is returned for a statement that could change or create a file.
 var ErrReadOnly = errors.New("not allowed: the file is read-only")
 
+// ErrNeedsWrite is returned instead for a statement that starts to change the file in a way that [File.Write] may allow.
+// It wraps ErrReadOnly.
+var ErrNeedsWrite = fmt.Errorf("%w", ErrReadOnly)
+
 // Query runs one statement and passes its rows to read, which need not close the rows or check their Err. Cancelling
 // ctx stops the statement at any point.
 //
-// The statement may write temporary tables and views, and nothing else. All calls share one connection, so that those
-// tables and views last until Close. Calls must therefore not run concurrently.
+// The statement may write temporary tables and views, and nothing else unless it runs within [File.Write]. All calls
+// share one connection, so that those tables and views last until Close. Calls must therefore not run concurrently.
 func (f *File) Query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error {
 	return f.hold(ctx, func(*connection) error {
 		if err := f.checkAttached(); err != nil {
 			return err
 		}
 		err := f.session.query(ctx, query, read, args...)
-		if sqliteCode(err) == sqlite3.SQLITE_BUSY { // The main file is held, so it is not the busy one.
+		if sqliteCode(err) == sqlite3.SQLITE_BUSY && !f.isWriting { // The main file is held, so it is not the busy one.
 			return locked("an attached file")
+		}
+		if f.isWriting {
+			err = f.explainWriteError(err)
+		} else if sqliteCode(err) == sqlite3.SQLITE_READONLY {
+			return ErrReadOnly
 		}
 		return cmp.Or(f.checkAttached(), err, f.forgetDetached(ctx))
 	})
@@ -40,6 +50,11 @@ func (f *File) Query(ctx context.Context, query string, read func(*sqlx.Rows) er
 // Read is like [File.Query], but runs on a separate connection, which sees only the file and nothing that Query or
 // Attach has added. Calls may run concurrently, and cancelling the context of one call does not affect the others.
 func (f *File) Read(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) error {
+	if f.isWriting {
+		if err := f.checkNothingHidden(ctx); err != nil {
+			return err
+		}
+	}
 	return f.hold(ctx, func(c *connection) error { return c.query(ctx, query, read, args...) })
 }
 
@@ -55,6 +70,7 @@ type connection struct {
 	handle    uintptr          // SQLite's handle of the connection, for sqlite3_interrupt
 	attaching string           // while Attach runs, the one URI that the authorizer lets it attach
 	onRead    func(ColumnRead) // set while ReadsOf runs
+	refusal   error            // why the authorizer has last refused an action
 }
 
 func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Rows) error, args ...any) (err error) {
@@ -70,8 +86,8 @@ func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Ro
 			<-interrupted // Wait, or the interrupt could stop the next statement instead.
 			err = ctx.Err()
 		}
-		if code := sqliteCode(err); code == sqlite3.SQLITE_AUTH || code == sqlite3.SQLITE_READONLY {
-			err = ErrReadOnly
+		if sqliteCode(err) == sqlite3.SQLITE_AUTH {
+			err = c.refusal
 		}
 	}()
 	rows, err := c.conn.QueryxContext(ctx, query, args...)
@@ -150,15 +166,16 @@ func (f *File) connect(ctx context.Context) (*connection, error) {
 		}
 		c.handle = uintptr(handle.Uint())
 		return registerer.RegisterAuthorizer(func(
-			action sqlite.AuthorizerActionCode, first, second, database, within string,
+			code sqlite.AuthorizerActionCode, first, second, database, within string,
 		) sqlite.AuthorizerReturnCode {
-			if action == sqlite.AuthRead && c.onRead != nil {
+			if code == sqlite.AuthRead && c.onRead != nil {
 				c.onRead(ColumnRead{database, first, second, within})
 			}
-			if c.allows(action, first, second, database) {
-				return sqlite.AuthorizerOK
+			if err := f.authorize(c, action{code, first, second, database}); err != nil {
+				c.refusal = err
+				return sqlite.AuthorizerDeny
 			}
-			return sqlite.AuthorizerDeny
+			return sqlite.AuthorizerOK
 		})
 	})
 	if err != nil {

@@ -38,7 +38,7 @@ func (f *File) ReadsOf(query string) (reads []ColumnRead, err error) {
 
 var errUnsupportedDriver = errors.New("this version of the SQLite driver is not supported")
 
-// IsOwn reports whether nimpass, and not a user, has put the named table or view in the file.
+// IsOwn reports whether nimpass, and not a user, has put the named table, view or index in the file.
 func (f *File) IsOwn(name string) bool {
 	return slices.ContainsFunc(f.own, func(o Object) bool { return strings.EqualFold(o.Name, name) })
 }

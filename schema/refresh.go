@@ -55,7 +55,7 @@ func (f *File) Refresh(ctx context.Context) (changed bool, err error) {
 	}
 	f.idle, fresh.idle = fresh.idle, f.idle
 	f.state, f.attached = fresh.state, attached
-	f.About, f.Added, f.Extras, f.own = fresh.About, fresh.Added, fresh.Extras, fresh.own
+	f.About, f.Additions, f.Extras, f.own = fresh.About, fresh.Additions, fresh.Extras, fresh.own
 	return true, nil
 }
 

@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -50,7 +51,7 @@ func TestAChangeIsRefusedUntilItIsChecked(t *testing.T) {
 		kit.Equal(t, c.change, kit.Rows(t, f, c.query), []string{c.want})
 	}
 	kit.Equal(t, "the temporary table", kit.Rows(t, f, `SELECT * FROM mine`), []string{"42"})
-	kit.Equal(t, "additions", f.Added, []string{"index by_counters", "table notes"})
+	kit.Equal(t, "additions", []string{fmt.Sprint(f.Additions)}, []string{"[index by_counters table notes]"})
 }
 
 // Two copies that have each been written to once have the same change counter, so SQLite cannot tell them apart.

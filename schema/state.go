@@ -65,6 +65,10 @@ func readStateOnce(path string) (s state, err error) {
 	s.logSize = logSize(s.target)
 	// The side files come first, because a file that is being written may look empty or cut short.
 	sideFiles, err := SideFiles(s.target)
+	if slices.Contains(sideFiles, SideFile{s.target + journalSuffix, true}) && isOurs(s.target) {
+		// Unless its writer is still running, the journal is gone when readState looks again.
+		ApplyJournals(s.target)
+	}
 	if err := cmp.Or(err, unfinishedChanges(path, sideFiles)); err != nil {
 		return state{}, err
 	}

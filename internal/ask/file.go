@@ -32,10 +32,13 @@ type File struct {
 	// InBrowser is set when the questions come from the web server. The user's own SQL then cannot attach other files
 	// or make huge values, and notes name a parameter as a form field ("limit") and not as a flag ("--limit").
 	InBrowser bool
+	// Writable opens the file for [File.Write].
+	Writable bool
 
 	open       *schema.File
-	mayBeStale bool  // the next call of Open must look for changes to the file
-	errStale   error // why the last look for changes failed
+	mayBeStale bool   // the next call of Open must look for changes to the file
+	errStale   error  // why the last look for changes failed
+	write      *write // the call of Write that is running, if any
 	coverage   *queries.Coverage
 	games      []string         // the names of an atlas's games, cached on first use
 	knownGames []engine.Game    // the built-in and shipped games that have been loaded for this file
@@ -64,7 +67,11 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 		}
 		return f.open, f.errStale
 	}
-	open, err := schema.OpenFile(ctx, f.Path)
+	openFile := schema.OpenFile
+	if f.Writable {
+		openFile = schema.OpenForWriting
+	}
+	open, err := openFile(ctx, f.Path)
 	if err != nil {
 		return nil, f.cannotOpen(err)
 	}
@@ -77,7 +84,7 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 
 // AllowChanges lets the next question see what other programs have written to the file since it was opened. Call it
 // between two questions. The statements that answer one question all see the same state of the file, or fail.
-func (f *File) AllowChanges() { f.mayBeStale = f.open != nil }
+func (f *File) AllowChanges() { f.mayBeStale = f.open != nil && f.write == nil }
 
 // refresh checks the file and the attached files again if they have changed, and drops what was cached from them.
 func (f *File) refresh(ctx context.Context) error {
@@ -85,6 +92,11 @@ func (f *File) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return f.afterRefresh(ctx, changed)
+}
+
+// afterRefresh is the part of refresh that follows [schema.File.Refresh].
+func (f *File) afterRefresh(ctx context.Context, changed bool) error {
 	if changed {
 		f.coverage, f.games = queries.CoverageOf(f.open), nil
 	}
@@ -154,7 +166,7 @@ func WithFileFlag(path string, command hint.Command) hint.Command {
 	return command.With("-d", path)
 }
 
-// Info lists what the file says about itself, and the command that remakes it.
+// Info lists what the file says about itself, the command that remakes it, and its additions.
 func (f *File) Info(ctx context.Context) (output.Rows, error) {
 	open, err := f.Open(ctx)
 	if err != nil {
@@ -166,6 +178,9 @@ func (f *File) Info(ctx context.Context) (output.Rows, error) {
 			value = f.RemakeCommand(open.About)
 		}
 		rows = append(rows, []output.Cell{output.Text(key), output.Text(value)})
+	}
+	for _, addition := range open.Additions {
+		rows = append(rows, []output.Cell{output.Text("addition"), output.Text(addition.String())})
 	}
 	return output.List([]string{"key", "value"}, rows), nil
 }

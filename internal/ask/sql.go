@@ -44,6 +44,9 @@ func (f *File) SQL(
 	if statement.IsAttach() {
 		return f.attach(ctx, statement, params)
 	}
+	if step := statement.TransactionStep(); f.write != nil && step != 0 && step != sqltext.Savepoint {
+		return nil, f.takeStep(ctx, step)
+	}
 	if name, isShipped := queries.NameOf(open.About, statement.SQL); isShipped {
 		return f.answerShipped(ctx, name, params, show)
 	}
@@ -125,10 +128,7 @@ func (f *File) hasTemporary(ctx context.Context, name string) bool {
 	return found != nil
 }
 
-var (
-	driverWrapper = regexp.MustCompile(`(?s)^SQL logic error: (.*) \(1\)$`)
-	noSuch        = regexp.MustCompile(`^no such (column|table|function): "?(?:[^ ]*\.)?([^ ".]+)`)
-)
+var noSuch = regexp.MustCompile(`^no such (column|table|function): "?(?:[^ ]*\.)?([^ ".]+)`)
 
 // rewordSQLiteError makes an error from SQLite easier to read. It removes the text that the driver wraps around the
 // message, and suggests the nearest name for an unknown table, column or function.
@@ -136,14 +136,13 @@ func (f *File) rewordSQLiteError(ctx context.Context, err error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok && f.InBrowser && e.Code() == sqlite3.SQLITE_TOOBIG {
 		return fmt.Errorf("a value is longer than the limit of %d MiB", maxBrowserValueBytes>>20)
 	}
-	if errors.Is(err, schema.ErrReadOnly) && !f.InBrowser {
-		return hint.With(err, hint.Advice("CREATE TEMP TABLE or CREATE TEMP VIEW, which last until nimpass ends"))
+	if errors.Is(err, schema.ErrReadOnly) {
+		return f.explainReadOnly(err)
 	}
-	match := driverWrapper.FindStringSubmatch(err.Error())
-	if match == nil {
+	message := sqltext.Message(err)
+	if message == err.Error() {
 		return err
 	}
-	message := match[1]
 	if missing := noSuch.FindStringSubmatch(message); missing != nil {
 		names := f.Names(ctx, missing[1])
 		if slices.Contains(names, missing[2]) {

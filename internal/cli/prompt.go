@@ -12,6 +12,7 @@ import (
 
 	"nimpass/internal/ask"
 	"nimpass/internal/editor"
+	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/internal/sqltext"
@@ -30,6 +31,9 @@ func (sh shell) prompt(ctx context.Context, keyboard, screen *os.File) error {
 	}
 	sh.prompting = true
 	sh.notef("%s: %s.\nEnter SQL and a semicolon, or .help.", sh.file.Path, open.About.Summary())
+	if sh.file.Writable {
+		sh.notef("Each statement is saved in the file as you enter it.")
+	}
 	sh.printNotes(notes...)
 
 	e := editor.New(keyboard, screen, historyPath(), sh.complete)
@@ -42,7 +46,7 @@ func (sh shell) prompt(ctx context.Context, keyboard, screen *os.File) error {
 		}
 		if err == nil {
 			ctx, stop := sh.UntilInterrupt(sh.processCtx)
-			err = sh.run(ctx, statements)
+			err = sh.runEntered(ctx, statements)
 			stop()
 		} else if !errors.Is(err, input.ErrSQLLimit) {
 			return err
@@ -54,6 +58,30 @@ func (sh shell) prompt(ctx context.Context, keyboard, screen *os.File) error {
 			sh.printError(note)
 		}
 	}
+}
+
+// runEntered runs what was entered at the prompt. With --write, each statement is saved as soon as it has run.
+func (sh shell) runEntered(ctx context.Context, statements []sqltext.Statement) error {
+	if !sh.file.Writable {
+		return sh.run(ctx, statements)
+	}
+	if slices.ContainsFunc(statements, func(s sqltext.Statement) bool { return s.TransactionStep() != 0 }) {
+		return hint.With(errors.New("the prompt saves each statement as it is entered, so it has no transactions"),
+			hint.Advice("nimpass sql --write --file FILE, which applies its statements all together or not at all"))
+	}
+	for _, statement := range statements {
+		run := func() error { return sh.run(ctx, []sqltext.Statement{statement}) }
+		var err error
+		if statement.Dot != "" {
+			err = run()
+		} else {
+			err = sh.applyTogether(ctx, run)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // read reads lines until the text ends with a complete statement, adds the statements to the history and returns them.

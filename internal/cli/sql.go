@@ -16,7 +16,10 @@ import (
 	"nimpass/internal/work"
 )
 
-type sqlCommand struct{ sqlFlags }
+type sqlCommand struct {
+	sqlFlags
+	write bool
+}
 
 // sqlFlags say where SQL comes from, and give its parameters.
 type sqlFlags struct {
@@ -28,8 +31,9 @@ func (*sqlCommand) manual() manual {
 	return manual{
 		name: "sql", arguments: "[SQL | - | --file F] [flags]", summary: "Run your own SQL, or open a prompt",
 		maxArgs: 1, printsRows: true,
-		about: `The statements run in order, and each result is printed. The file is read-only, but you can create
-temporary tables and ATTACH another file. Besides SQLite's functions there are xor(a, b, ...),
+		about: `The statements run in order, and each result is printed. You can create temporary tables, and
+ATTACH another file. With --write, you can save your own tables, views and indexes in the file.
+Besides SQLite's functions there are xor(a, b, ...),
 the aggregates xor(x), mex(x), period(n, value), preperiod(n, value) and saltus(n, value),
 and the table generate_series(start, stop, step).
 If no SQL is given, it is read from standard input or, on a terminal, from an interactive prompt.
@@ -50,7 +54,14 @@ func (c *sqlFlags) declare(flags *pflag.FlagSet) {
 	repeatable(flags, "param")
 }
 
+func (c *sqlCommand) declare(flags *pflag.FlagSet) {
+	c.sqlFlags.declare(flags)
+	flags.BoolVar(&c.write, "write", false,
+		"save what the statements create, change and drop; they are applied all together, or not at all")
+}
+
 func (c *sqlCommand) run(ctx context.Context, s *session, typed commandLine) error {
+	s.file.Writable = c.write
 	stdout, _ := s.Stdout.(*os.File)
 	stdin := s.terminalStdin()
 	if c.source == nil && len(typed.args) == 0 && stdin != nil && s.printer.Width > 0 {
@@ -60,10 +71,29 @@ func (c *sqlCommand) run(ctx context.Context, s *session, typed commandLine) err
 	if err != nil {
 		return err
 	}
-	if err := (shell{s, c.params}).run(ctx, statements); !errors.Is(err, errQuit) {
-		return err
+	return s.applyTogether(ctx, func() error {
+		if err := (shell{s, c.params}).run(ctx, statements); !errors.Is(err, errQuit) {
+			return err
+		}
+		return nil
+	})
+}
+
+// applyTogether calls run. With --write, it saves all the changes of the statements that run runs, or none of them.
+func (s *session) applyTogether(ctx context.Context, run func() error) error {
+	if !s.file.Writable {
+		return run()
 	}
-	return nil
+	err := s.file.Write(ctx, run)
+	switch {
+	case err == nil || s.prompting:
+		return err
+	case closedPipe(err): // For a command that only reads, a closed pipe counts as success.
+		return errors.New("the output was closed before the last statement ended, so nothing was saved")
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted, so nothing was saved")
+	}
+	return fmt.Errorf("nothing was saved: %w", err)
 }
 
 // terminalStdin returns standard input if it is a terminal, and otherwise nil.

@@ -173,8 +173,9 @@ func TestStaleJournalCannotDamageTheNewFile(t *testing.T) {
 			if editor.wait(); len(kit.Read(t, filepath.Join(dir, "nimpass.db"+side))) == 0 {
 				t.Fatalf("there is no %s to test with", side)
 			}
-			// Until it is settled, the old file is not read, even through a link.
-			contains(t, sh(t, t.TempDir(), "ln -s '"+dir+"/nimpass.db' . && ! nimpass query value 3"), "unfinished changes in nimpass.db"+side)
+			if side == "-wal" && oldFile == "kept" { // Until its log is applied, the file is not read, even through a link.
+				contains(t, sh(t, t.TempDir(), "ln -s '"+dir+"/nimpass.db' . && ! nimpass query value 3"), "unfinished changes in nimpass.db-wal")
+			}
 			if oldFile == "removed" {
 				kit.Must(t, os.Remove(filepath.Join(dir, "nimpass.db")))
 			}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,8 +109,12 @@ func everyAnswer(t *testing.T, dir string) []string {
 		kit.Must(t, response.Body.Close())
 		answers += string(body)
 	}
-	return strings.Split(strings.ReplaceAll(answers, dir, ""), "\n")
+	return strings.Split(listsOfAdditions.ReplaceAllString(strings.ReplaceAll(answers, dir, ""), ""), "\n")
 }
+
+// listsOfAdditions matches where info and the first page list the user's indexes, and the hash of a report that does.
+var listsOfAdditions = regexp.MustCompile(
+	`(?m)^addition +index .*\n|\n<h2>Added to this file</h2>\n.*\n<ul id="additions">.*</ul>|Made by nimpass, \w+ -->`)
 
 func TestAUsersIndexesChangeNoAnswer(t *testing.T) {
 	// These two once turned the order of the rows that a list was joined from.

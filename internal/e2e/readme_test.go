@@ -36,7 +36,9 @@ func TestAnswerViewsAreTheQueries(t *testing.T) {
 	eachExplainedFile(t, func(t *testing.T, dir string, views, _ []string) {
 		f := kit.OpenFile(t, filepath.Join(dir, "nimpass.db"))
 		kit.Equal(t, "views", kit.Rows(t, f, `SELECT substr(name, 8) FROM sqlite_master WHERE name GLOB 'answer_*' ORDER BY 1`), views)
-		kit.Equal(t, "added", f.Added, nil)
+		if f.Additions != nil {
+			t.Errorf("the file has the additions %v", f.Additions)
+		}
 		for line := range strings.Lines(kit.Rows(t, f, `SELECT text FROM readme WHERE topic = 'begin'`)[0]) {
 			if strings.HasPrefix(line, "SELECT") {
 				kit.Rows(t, f, line)

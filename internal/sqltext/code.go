@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -29,3 +30,11 @@ var longOperators = strings.Fields("<> <= >= != == || << >> ->")
 func isComment(word string) bool {
 	return strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*")
 }
+
+// QuoteName returns any text as a name for use in SQL.
+func QuoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+var driverWrapper = regexp.MustCompile(`(?s)^(?:SQL logic error|constraint failed): (.*) \(\d+\)$`)
+
+// Message returns the text of an error from SQLite, without the words that the driver puts around it.
+func Message(err error) string { return driverWrapper.ReplaceAllString(err.Error(), "$1") }

@@ -10,6 +10,8 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
+	"nimpass/internal/output"
+	"nimpass/internal/sqltext"
 	"nimpass/schema"
 )
 
@@ -24,6 +26,29 @@ type homePage struct {
 	Coordinates              string // the names of the coordinates, in a file of states
 	Rules                    []engine.Rule
 	HasMisere                bool
+	Additions                []addition
+}
+
+// An addition is an object that a user has added to the file, with a link that opens it in the SQL page.
+type addition struct {
+	Type string
+	Name link
+}
+
+// additions lists the file's additions. A table or a view links to its rows, and anything else to its definition.
+func (r request) additions() (list []addition) {
+	for _, object := range r.added {
+		query := "SELECT * FROM " + sqltext.QuoteName(object.Name)
+		if object.Type != "table" && object.Type != "view" {
+			query = "SELECT sql FROM sqlite_master WHERE name = '" + strings.ReplaceAll(object.Name, "'", "''") + "'"
+		}
+		name := link{Text: output.EscapeControls(object.Name)}
+		if !r.static {
+			name.Href = r.subject.link("/sql", "q", query)
+		}
+		list = append(list, addition{object.Type, name})
+	}
+	return list
 }
 
 // A box is a small form with a heading and one button, such as the form that looks a position up.
@@ -64,6 +89,7 @@ func (r request) home() (page, error) {
 	v := homePage{
 		frame: r.frame("nimpass"), Summary: hint.Clip(r.about.Summary()), Digest: r.about.StoredDigest(),
 		Command: r.file.RemakeCommand(r.about), Coordinates: strings.Join(r.coordinates(), ", "),
+		Additions: r.additions(),
 	}
 	for _, name := range r.backend.Rules() {
 		if rule, err := engine.ParseRule(name); err == nil {

@@ -28,6 +28,7 @@ type request struct {
 
 	// The method open fills in the remaining fields.
 	about   schema.Description
+	added   []schema.Object // the file's additions
 	backend ask.Backend
 	params  url.Values
 	subject subject
@@ -42,7 +43,7 @@ func (r *request) open() error {
 	if err != nil {
 		return hint.Blame(cmp.Or(hint.FaultOf(err), hint.Absent), err)
 	}
-	r.about, r.backend = open.About, r.file.As(open.About)
+	r.about, r.added, r.backend = open.About, open.Additions, r.file.As(open.About)
 	r.params, err = readParams(r.URL.RawQuery)
 	r.subject, r.subjectErr = r.readSubject()
 	return err
