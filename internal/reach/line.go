@@ -17,8 +17,8 @@ type line struct {
 	// illegalBelow[h] is the number of illegal states below height h. The slice is nil if the line has no illegal
 	// state.
 	illegalBelow []int32
-	reached      interval // heights whose entries in points are known to be filled in; there may be others
-	slides       int32    // how many slides lie on the line
+	reached      intervalSet // heights whose entries in points are known to be filled in; there may be others
+	slides       int32       // how many slides lie on the line
 }
 
 // A slide is the stored form of a [Slide]: the moves to an interval of heights on one line. The slide starts from the
@@ -26,30 +26,6 @@ type line struct {
 type slide struct {
 	line    int32
 	heights interval
-}
-
-// An interval is a half-open range of heights: it includes from and excludes to.
-type interval struct{ from, to int32 }
-
-func (i interval) length() int32 { return i.to - i.from }
-
-// skip returns the lowest height that is at least the given height and is not in the interval.
-func (i interval) skip(height int32) int32 {
-	if i.from <= height && height < i.to {
-		return i.to
-	}
-	return height
-}
-
-// absorb extends the interval to include a newer interval that overlaps or touches it. If there is a gap between the
-// two, one interval cannot hold both, so the newer interval replaces the old one.
-func (i *interval) absorb(newer interval) {
-	switch {
-	case newer.from <= i.to && i.from <= newer.to:
-		*i = interval{min(i.from, newer.from), max(i.to, newer.to)}
-	case newer.length() > 0:
-		*i = newer
-	}
 }
 
 // positionsAt returns how many of the line's states in an interval of heights are legal.

@@ -158,7 +158,7 @@ func (w *walker) addToLine(start []int, startPoint int32, step []int, moves, hei
 			return err
 		}
 	}
-	l.reached.absorb(heights)
+	l.reached.add(heights)
 	l.slides++
 	w.newSlides = append(w.newSlides, slide{number, heights})
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nimpass/internal/memory"
+	"nimpass/internal/valueset"
 	"nimpass/internal/words"
 )
 
@@ -17,15 +18,23 @@ type solver struct {
 	values *Values
 	order  []int // the indexes of the rules, ordered so that each rule comes after the rule that its pass leads to
 
-	marks   []mark
-	stack   []frame
-	windows []window // one for each line
+	marks    []mark
+	stack    []frame
+	progress []lineProgress // one for each line
+	turn     int32          // how many positions have been evaluated, counting the current one
 
 	// These fields describe the options of the position that is being evaluated.
-	inUse        []*window // the windows that each hold the values of one of the position's slides
-	readOneByOne [][]int32 // the options that are in no window
-	taken        []uint64  // a bitset of the values of those options, and of the pass
-	takenList    []int     // the indexes of the words of taken that are not zero, so that clearing is quick
+	inSets       [][]valueset.Set // sets that hold the values of some of the options, each by rule
+	readOneByOne [][]int32        // the other options
+	taken        []uint64         // a bitset of the values of those options, and of the pass
+	takenList    []int            // the indexes of the words of taken that are not zero, so that clearing is quick
+}
+
+// A lineProgress is what the solver knows about one line.
+type lineProgress struct {
+	solved         intervalSet // heights whose positions are known to be solved; there may be others
+	finishedSlides int32       // how many of the line's slides have been evaluated
+	sets           *lineSets   // nil until a slide needs them
 }
 
 type mark uint8
@@ -72,7 +81,7 @@ func (g *Graph) newSolver(ctx context.Context, rules []Rule, mayPass Predicate) 
 			}
 		}
 	}
-	s.windows, err = memory.Make[window](ctx, len(g.lines))
+	s.progress, err = memory.Make[lineProgress](ctx, len(g.lines))
 	return s, err
 }
 
@@ -133,12 +142,12 @@ func (s *solver) unsolvedOption(f *frame) int32 {
 	}
 	for slides := s.slides.at(f.point); int(f.slide) < len(slides); f.slide, f.height = f.slide+1, 0 {
 		heights, line := slides[f.slide].heights, slides[f.slide].line
-		points, solved := s.lines[line].points, &s.windows[line].solved
+		points, solved := s.lines[line].points, &s.progress[line].solved
 		f.height = solved.skip(max(f.height, heights.from))
 		for f.height < heights.to && (points[f.height] == none || s.marks[points[f.height]] == done) {
 			f.height = solved.skip(f.height + 1)
 		}
-		solved.absorb(interval{heights.from, f.height})
+		solved.add(interval{heights.from, f.height})
 		if f.height < heights.to {
 			return points[f.height]
 		}
@@ -163,15 +172,10 @@ func (s *solver) cycle(point int32) error {
 // evaluate finds the values of a position whose options are all solved.
 func (s *solver) evaluate(point int32) {
 	slides := s.slides.at(point)
-	s.inUse, s.readOneByOne = s.inUse[:0], append(s.readOneByOne[:0], s.Listed(point))
+	s.turn++
+	s.inSets, s.readOneByOne = s.inSets[:0], append(s.readOneByOne[:0], s.Listed(point))
 	for _, slide := range slides {
-		window, points := &s.windows[slide.line], s.lines[slide.line].points
-		// Two slides of one position may lie on the same line, and its window can serve only one of them.
-		if !slices.Contains(s.inUse, window) && window.moveTo(slide.heights, points, s.values) {
-			s.inUse = append(s.inUse, window)
-		} else {
-			s.readOneByOne = append(s.readOneByOne, points[slide.heights.from:slide.heights.to])
-		}
+		s.cover(slide)
 	}
 	hasMove := s.HasMove(point)
 	for _, i := range s.order {
@@ -192,7 +196,11 @@ func (s *solver) evaluate(point int32) {
 		s.values.cells[int(point)*len(s.values.rules)+i] = int32(s.takeMex(rule.afterMove))
 	}
 	for _, slide := range slides {
-		s.windows[slide.line].finishSlide(s.lines[slide.line].slides)
+		progress := &s.progress[slide.line]
+		progress.finishedSlides++
+		if progress.finishedSlides == s.lines[slide.line].slides {
+			*progress = lineProgress{} // No slide needs the line again, so free its memory.
+		}
 	}
 }
 
@@ -204,19 +212,21 @@ func (s *solver) take(value int) {
 	s.taken[word] |= 1 << (value & 63)
 }
 
-// takeMex returns the least value that is neither in s.taken nor, under the given rule, in a window of s.inUse. It then
-// clears s.taken for the next mex.
+// takeMex returns the least value that is neither in s.taken nor, under the given rule, in s.inSets. It then clears
+// s.taken for the next mex.
 func (s *solver) takeMex(rule int) int {
-	word := 0
-	for _, window := range s.inUse {
-		word = max(word, window.byRule[rule].fullWords())
-	}
-	for ; ; word++ {
-		present := s.taken[word]
-		for _, window := range s.inUse {
-			present |= window.byRule[rule].word(word)
+	for word := 0; ; {
+		present, next := s.taken[word], word+1
+		for _, byRule := range s.inSets {
+			values := byRule[rule].Word(word)
+			if values == math.MaxUint64 {
+				present, next = values, byRule[rule].NextOpenWord(next)
+				break
+			}
+			present |= values
 		}
 		if present == math.MaxUint64 {
+			word = next
 			continue
 		}
 		for _, word := range s.takenList {
