@@ -22,7 +22,7 @@ func init() {
 	if err := vtab.RegisterModule(nil, Series, series{}); err != nil {
 		panic(err) // Only a second module of this name could cause an error.
 	}
-	registerAggregate("mex", 1, func() sqlite.AggregateFunction { return mex{} })
+	registerAggregate("mex", 1, func() sqlite.AggregateFunction { return newMex() })
 	for name := range patternParts {
 		registerAggregate(name, 2, func() sqlite.AggregateFunction { return &sequence{function: name} })
 	}
@@ -94,35 +94,3 @@ func (x *xorOfRows) WindowInverse(ctx *sqlite.FunctionContext, args []driver.Val
 func (x *xorOfRows) WindowValue(*sqlite.FunctionContext) (driver.Value, error) { return int64(*x), nil }
 
 func (*xorOfRows) Final(*sqlite.FunctionContext) {}
-
-// mex is the SQL aggregate that returns the least whole number missing from its rows: the mex of 0, 1 and 3 is 2. It
-// counts how often each number occurs, so that a row can be removed again when it leaves a window. Like any aggregate,
-// it skips NULL.
-type mex map[int64]int
-
-func (m mex) count(value driver.Value, change int) error {
-	if value == nil {
-		return nil
-	}
-	n, err := toInteger("mex", value)
-	m[n] += change
-	return err
-}
-
-func (m mex) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
-	return m.count(args[0], 1)
-}
-
-func (m mex) WindowInverse(_ *sqlite.FunctionContext, args []driver.Value) error {
-	return m.count(args[0], -1)
-}
-
-func (m mex) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
-	var n int64
-	for m[n] > 0 {
-		n++
-	}
-	return n, nil
-}
-
-func (mex) Final(*sqlite.FunctionContext) {}
