@@ -7,6 +7,8 @@ type interval struct{ from, to int32 }
 
 func (i interval) length() int32 { return i.to - i.from }
 
+func (i interval) contains(other interval) bool { return i.from <= other.from && other.to <= i.to }
+
 // An intervalSet is a set of heights, as a rising list of intervals with a gap between each and the next. The list is
 // short, because a line is not much longer than its slides.
 type intervalSet []interval

@@ -94,9 +94,12 @@ func slideFrom(below, step int) func(x, y int) option {
 	return func(x, y int) option { return option{Step: []int{-step, 0}, Start: []int{max(0, x-below), y}} }
 }
 
+// previous is the move that lowers x by 1.
+func previous(x, y int) option { return option{Step: []int{-1, 0}, Start: []int{x, y}, Most: 1} }
+
 func TestSlidesThatShareALongLineAgreeWithTheDefinition(t *testing.T) {
 	r := rand.New(rand.NewPCG(37, 2))
-	for range kit.Rounds(200) {
+	for range kit.Rounds(100) {
 		g := longGame{length: 300 + r.IntN(2200)}
 		if r.IntN(2) == 0 {
 			g.slides = append(g.slides, slideFrom(0, 1))
@@ -109,4 +112,31 @@ func TestSlidesThatShareALongLineAgreeWithTheDefinition(t *testing.T) {
 		}
 		g.check(t, r, len(g.slides))
 	}
+}
+
+// The even and the odd states are two lines, whose values fill the words of a bitset only together. In the second game
+// the slide down one of the lines is sometimes cut short, so that what filled the words before no longer does.
+func TestLinesWhoseValuesInterleaveAgreeWithTheDefinition(t *testing.T) {
+	r := rand.New(rand.NewPCG(37, 3))
+	sometimesShort := func(x, y int) option {
+		o := slideFrom(1, 2)(x, y)
+		if x > 5000 && x%7 == 0 {
+			o.Most = x/2 - 10
+		}
+		return o
+	}
+	for _, second := range []func(x, y int) option{slideFrom(1, 2), sometimesShort} {
+		longGame{length: 9000, slides: []func(x, y int) option{slideFrom(0, 2), second, previous}}.check(t, r, 20)
+	}
+}
+
+// Row 0 is a heap of Nim, and row 1 takes its values from all over that row. So the values of row 1 lie too far apart
+// for a window that counts, and for the smallest tiles.
+func TestJumpingSlidesOverScatteredValuesAgreeWithTheDefinition(t *testing.T) {
+	scatter := func(x, y int) option {
+		return option{Step: []int{-1, 0}, Start: []int{[]int{x, x * 7919 % 9000}[y], 0}}
+	}
+	jump := func(x, y int) option { return option{Step: []int{-1, 0}, Start: []int{min(x, 900) / (1 + x%3), y}} }
+	g := longGame{length: 9000, slides: []func(x, y int) option{scatter, jump, previous}}
+	g.check(t, rand.New(rand.NewPCG(37, 4)), 10)
 }

@@ -2,8 +2,6 @@ package reach
 
 import (
 	"context"
-	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -28,6 +26,10 @@ type solver struct {
 	readOneByOne [][]int32        // the other options
 	taken        []uint64         // a bitset of the values of those options, and of the pass
 	takenList    []int            // the indexes of the words of taken that are not zero, so that clearing is quick
+	fullWords    []int            // by rule, how many words from word 0 on the position's slides are known to fill
+	wordsRead    int              // how many full words the searches for the position's values have read
+
+	fullStarts map[uint64]fullStart // by keyOfLines
 }
 
 // A lineProgress is what the solver knows about one line.
@@ -74,6 +76,7 @@ func (g *Graph) newSolver(ctx context.Context, rules []Rule, mayPass Predicate) 
 	// A mex is at most the number of turns. A position has at most one move to each other point, and one pass, so the
 	// number of points bounds the size of the bitset taken.
 	s := &solver{Graph: g, values: values, marks: make([]mark, g.Points()), taken: make([]uint64, (g.Points()+1)/64+2)}
+	s.fullWords, s.fullStarts = make([]int, len(rules)), make(map[uint64]fullStart)
 	for len(s.order) < len(rules) {
 		for i, rule := range values.rules {
 			if !slices.Contains(s.order, i) && (rule.afterPass < 0 || slices.Contains(s.order, rule.afterPass)) {
@@ -177,7 +180,7 @@ func (s *solver) evaluate(point int32) {
 	for _, slide := range slides {
 		s.cover(slide)
 	}
-	hasMove := s.HasMove(point)
+	hasMove, recalled := s.HasMove(point), s.recallFullWords(slides)
 	for _, i := range s.order {
 		rule := &s.values.rules[i]
 		for _, options := range s.readOneByOne {
@@ -195,44 +198,14 @@ func (s *solver) evaluate(point int32) {
 		}
 		s.values.cells[int(point)*len(s.values.rules)+i] = int32(s.takeMex(rule.afterMove))
 	}
+	if recalled || s.wordsRead >= longSearch {
+		s.rememberFullWords(slides)
+	}
 	for _, slide := range slides {
 		progress := &s.progress[slide.line]
 		progress.finishedSlides++
 		if progress.finishedSlides == s.lines[slide.line].slides {
 			*progress = lineProgress{} // No slide needs the line again, so free its memory.
 		}
-	}
-}
-
-func (s *solver) take(value int) {
-	word := value >> 6
-	if s.taken[word] == 0 {
-		s.takenList = append(s.takenList, word)
-	}
-	s.taken[word] |= 1 << (value & 63)
-}
-
-// takeMex returns the least value that is neither in s.taken nor, under the given rule, in s.inSets. It then clears
-// s.taken for the next mex.
-func (s *solver) takeMex(rule int) int {
-	for word := 0; ; {
-		present, next := s.taken[word], word+1
-		for _, byRule := range s.inSets {
-			values := byRule[rule].Word(word)
-			if values == math.MaxUint64 {
-				present, next = values, byRule[rule].NextOpenWord(next)
-				break
-			}
-			present |= values
-		}
-		if present == math.MaxUint64 {
-			word = next
-			continue
-		}
-		for _, word := range s.takenList {
-			s.taken[word] = 0
-		}
-		s.takenList = s.takenList[:0]
-		return word<<6 + bits.TrailingZeros64(^present)
 	}
 }

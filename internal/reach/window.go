@@ -22,9 +22,8 @@ func newWindow(rules int) *window { return &window{byRule: make([]valueset.Set, 
 // distanceTo returns how many values must enter or leave the window for it to hold the given heights. It reports false
 // if the window cannot move there.
 func (w *window) distanceTo(heights interval) (distance int32, canMove bool) {
-	shrinks := heights.from > w.heights.from || heights.to < w.heights.to
 	distance = abs(heights.from-w.heights.from) + abs(heights.to-w.heights.to)
-	return distance, distance < heights.length() && (w.counts || !shrinks)
+	return distance, distance < heights.length() && (w.counts || heights.contains(w.heights))
 }
 
 func abs(n int32) int32 { return max(n, -n) }
