@@ -10,6 +10,7 @@ import (
 
 	"nimpass/internal/hint"
 	"nimpass/internal/sqltext"
+	"nimpass/internal/words"
 )
 
 // This file has the SQL aggregates period, preperiod and saltus. They look for the least p such that
@@ -19,9 +20,6 @@ import (
 // holds from some n, the preperiod, to the end of the rows. For example, 5 0 2 1 3 2 4 3 5, counted from n = 0, has the
 // period 2, the preperiod 1 and the saltus 1. So that a few terms at the end cannot pass for a pattern, the rows from
 // the preperiod on must be at least half of all the rows, and at least three periods.
-
-// A pattern is a period, preperiod and saltus that have been observed in a finite sequence.
-type pattern struct{ period, preperiod, saltus int64 }
 
 // patternParts maps the name of each SQL aggregate to the field of a pattern that it returns.
 var patternParts = map[string]func(pattern) int64{
@@ -48,10 +46,25 @@ func Notes(statement sqltext.Statement, hadNull bool) []hint.Note {
 // A sequence is the state of one call of an aggregate. It collects the rows in the order in which they arrive.
 type sequence struct {
 	function string
-	terms    []term
+	arrived  watchedValues // the value of each row
+	// Usually each n is one more than the n before it, and then first, the n of the oldest row, says what they all are.
+	// Otherwise ns has the n of each row.
+	first int64
+	ns    []int64
+
+	sorted    *sortedRows // if ns is in use, the rows as they were last put in order; nil if they have changed since
+	wasSorted bool        // the rows have been put in order before, so the aggregate is a window function
 }
 
-type term struct{ n, value int64 }
+// sortedRows are the rows of a sequence in order of n, starting with the n first.
+type sortedRows struct {
+	first int64
+	watchedValues
+}
+
+// largestUnsortedFrame is the most rows that a window's frame may have if it changes and its rows are not in order of
+// n. Each such frame is searched afresh, so a frame that keeps growing takes quadratic time.
+const largestUnsortedFrame = 5000
 
 // largestTerm limits the size of n and of each value, so that the difference of any two fits in 64 bits.
 const largestTerm = 1<<62 - 1
@@ -75,25 +88,49 @@ func (s *sequence) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 	if max(n, value) > largestTerm || min(n, value) < -largestTerm {
 		return fmt.Errorf("%s needs numbers between -2^62 and 2^62, and one row has %d and %d", s.function, n, value)
 	}
-	s.terms = append(s.terms, term{n, value})
+	s.add(n, value)
 	return nil
+}
+
+func (s *sequence) add(n, value int64) {
+	rows := int64(len(s.arrived.values))
+	switch {
+	case rows == 0:
+		s.first, s.ns = n, nil
+	case s.ns != nil:
+		s.ns = append(s.ns, n)
+	case n != s.first+rows:
+		for i := range rows {
+			s.ns = append(s.ns, s.first+i)
+		}
+		s.ns = append(s.ns, n)
+	}
+	s.arrived.push(value)
+	s.sorted = nil
 }
 
 // WindowInverse drops a row that has left a window. That is always the oldest row.
 func (s *sequence) WindowInverse(*sqlite.FunctionContext, []driver.Value) error {
-	s.terms = s.terms[1:]
+	s.arrived.dropFirst()
+	s.first, s.sorted = s.first+1, nil
+	if s.ns != nil {
+		s.ns = s.ns[1:]
+	}
 	return nil
 }
 
 func (s *sequence) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
-	if len(s.terms) == 0 {
+	if len(s.arrived.values) == 0 {
 		return nil, nil
 	}
-	first, values, err := s.inOrder()
-	if err != nil {
-		return nil, err
+	first, values := s.first, &s.arrived
+	if s.ns != nil {
+		if err := s.sort(); err != nil {
+			return nil, err
+		}
+		first, values = s.sorted.first, &s.sorted.watchedValues
 	}
-	found, ok := findPattern(values)
+	found, ok := values.pattern()
 	if !ok {
 		return nil, nil
 	}
@@ -103,76 +140,34 @@ func (s *sequence) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
 
 func (*sequence) Final(*sqlite.FunctionContext) {}
 
-// inOrder returns the least n, and the values in order of n. It needs no sort, because the value for n goes at the
-// index n - first. It returns an error if some n is repeated or missing.
-func (s *sequence) inOrder() (first int64, values []int64, err error) {
-	first = s.terms[0].n
-	for _, t := range s.terms {
-		first = min(first, t.n)
+// sort sets s.sorted. It compares no rows, because the value for n goes at the index n - first. It returns an error if
+// some n is repeated or missing.
+func (s *sequence) sort() error {
+	if s.sorted != nil {
+		return nil
 	}
-	values, present := make([]int64, len(s.terms)), make([]bool, len(s.terms))
-	for _, t := range s.terms {
-		index := t.n - first
+	first := slices.Min(s.ns)
+	values, present := make([]int64, len(s.ns)), make([]bool, len(s.ns))
+	for row, n := range s.ns {
+		index := n - first
 		if index >= int64(len(values)) { // A smaller n must then be missing, which is reported below.
 			continue
 		}
 		if present[index] {
-			return 0, nil, fmt.Errorf("%s needs one row for each n, and there are several for n = %d. "+
-				"Choose one sequence with WHERE, or separate the sequences with GROUP BY", s.function, t.n)
+			return fmt.Errorf("%s needs one row for each n, and there are several for n = %d. "+
+				"Choose one sequence with WHERE, or separate the sequences with GROUP BY", s.function, n)
 		}
-		values[index], present[index] = t.value, true
+		values[index], present[index] = s.arrived.values[row], true
 	}
 	if gap := slices.Index(present, false); gap >= 0 {
-		return 0, nil, fmt.Errorf("%s needs consecutive n, and there is no row for n = %d",
-			s.function, first+int64(gap))
+		return fmt.Errorf("%s needs consecutive n, and there is no row for n = %d", s.function, first+int64(gap))
 	}
-	return first, values, nil
-}
-
-// findPattern finds the pattern with the least period in the values, and counts its preperiod from index 0. It takes
-// linear time.
-//
-// The values rise by the same saltus over every p steps exactly where their differences have the period p. So
-// findPattern lists the differences, from the last to the first, and compares that list with itself shifted by p. The
-// number of terms that agree shows how far back the period p holds.
-//
-// For example, 5 0 2 1 3 2 4 3 5 has the differences 2 -1 2 -1 2 -1 2 -5, from last to first. Shifted by 2, that list
-// agrees with itself for 5 terms. So the period 2 holds for the last 5 + 2 + 1 = 8 values, and the preperiod is 1.
-func findPattern(values []int64) (_ pattern, found bool) {
-	last := len(values) - 1
-	differences := make([]int64, last)
-	for i := range differences {
-		differences[i] = values[last-i] - values[last-i-1]
+	if s.wasSorted && len(values) > largestUnsortedFrame {
+		return fmt.Errorf("%s(n, value) OVER (…) needs its rows in rising order of n "+
+			"once a frame has more than %s rows. Write OVER (ORDER BY n) for the rows up to each n, or "+
+			"OVER (ORDER BY n ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) for the rows from each n on",
+			s.function, words.Number(largestUnsortedFrame))
 	}
-	for p, agreeing := range agreementsWithShifts(differences) {
-		rows := agreeing + p + 1 // the number of values from the preperiod to the end
-		if p > 0 && 2*rows >= len(values) && rows >= 3*p {
-			return pattern{int64(p), int64(len(values) - rows), values[last] - values[last-p]}, true
-		}
-	}
-	return pattern{}, false
-}
-
-// agreementsWithShifts returns, for each shift from 1, the length of the longest common prefix of list[shift:] and
-// list.
-//
-// This is the Z algorithm. Suppose that list[from:to] is known to be a copy of the start of the list. For a shift
-// between from and to, list[shift:to] is then a copy of the terms at shift - from, whose result is already known. So
-// only the terms from index to onward have to be compared.
-func agreementsWithShifts(list []int64) []int {
-	agreeing, from, to := make([]int, len(list)), 0, 0
-	for shift := 1; shift < len(list); shift++ {
-		length := 0
-		if shift < to {
-			length = min(to-shift, agreeing[shift-from])
-		}
-		for shift+length < len(list) && list[length] == list[shift+length] {
-			length++
-		}
-		agreeing[shift] = length
-		if shift+length > to {
-			from, to = shift, shift+length
-		}
-	}
-	return agreeing
+	s.sorted, s.wasSorted = &sortedRows{first, watchedValues{values: values}}, true
+	return nil
 }
