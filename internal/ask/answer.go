@@ -139,13 +139,7 @@ func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint
 			err = show(shown.count(rows))
 		}
 	} else if err == nil {
-		err = prepared.Run(ctx, func(result *sqlx.Rows) error {
-			rows, err := output.Scan(result)
-			if err != nil {
-				return err
-			}
-			return show(shown.count(rows))
-		})
+		err = showInterruptibly(ctx, prepared.Run, func(rows output.Rows) error { return show(shown.count(rows)) })
 		notes = f.backend(ctx).notes(ctx, q, prepared, shown)
 	}
 	if err != nil {
@@ -241,8 +235,8 @@ func (c *rowCounter) count(rows output.Rows) output.Rows {
 	next := rows.Next
 	rows.Next = func() ([]output.Cell, error) {
 		row, err := next()
-		c.readAll, c.cut = row == nil, row != nil && c.limit > 0 && c.rows == c.limit
-		if c.readAll || c.cut {
+		c.readAll, c.cut = row == nil && err == nil, row != nil && c.limit > 0 && c.rows == c.limit
+		if row == nil || c.cut {
 			return nil, err
 		}
 		c.rows++

@@ -63,16 +63,15 @@ func (f *File) SQL(
 		args[i] = arg
 	}
 	var shown rowCounter
-	err = open.Query(ctx, query, func(result *sqlx.Rows) error {
-		rows, err := output.Scan(result)
-		if err != nil {
-			return err
-		}
+	run := func(ctx context.Context, read func(*sqlx.Rows) error) error {
+		return open.Query(ctx, query, read, args...)
+	}
+	err = showInterruptibly(ctx, run, func(rows output.Rows) error {
 		for i, heading := range rows.Columns {
 			rows.Columns[i] = sqltext.AsTyped(heading)
 		}
 		return show(shown.count(rows))
-	}, args...)
+	})
 	if errors.Is(err, schema.ErrReadOnly) && statement.IsPragma() {
 		return nil, fmt.Errorf("%w, so only pragmas that are known to be harmless run", err)
 	}

@@ -9,6 +9,9 @@ type Rows struct {
 	Columns []string
 	// Next returns a row that is valid until the next call, or nil at the end.
 	Next func() ([]Cell, error)
+	// Interrupt makes Next fail soon, even while it waits for a row. Any goroutine may call it. It is nil if Next never
+	// waits long.
+	Interrupt func()
 
 	neverCut bool   // print the result in full, even on a terminal
 	sample   []Cell // if not nil, the row that decides the columns' alignment in place of the first row

@@ -89,7 +89,11 @@ const countingTime = 500 * time.Millisecond
 // countRest counts the rows after this page, to set t.Total. The caller has already read the first of those rows.
 func (t *resultPage) countRest(rows output.Rows) {
 	t.Total, t.AtLeast = t.Last+1, true
-	for start := time.Now(); time.Since(start) < countingTime; t.Total++ {
+	deadline := time.Now().Add(countingTime)
+	if rows.Interrupt != nil { // SQLite may search for a single row for much longer.
+		defer time.AfterFunc(countingTime, rows.Interrupt).Stop()
+	}
+	for ; time.Now().Before(deadline); t.Total++ {
 		row, err := rows.Next()
 		if row == nil || err != nil {
 			t.AtLeast = err != nil

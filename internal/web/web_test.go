@@ -127,6 +127,15 @@ func TestLimitsOfTimeAndMemory(t *testing.T) {
 	s.expectRefusedDownload(sql(forEver+"SELECT i FROM n")+"&format=csv", "time limit of 300ms")
 }
 
+// After row 300 the statement searches for ever, so the page comes only if the counting interrupts it.
+func TestCountingRowsStopsWithinTheSearchForARow(t *testing.T) {
+	limits := web.DefaultLimits()
+	limits.SQLTime = time.Hour
+	s := newSite(t, kit.Build(t, kit.Default(t)), limits)
+	s.shows(sql(forEver+"SELECT i, (SELECT period(1, 1)), '1+2' FROM n WHERE i BETWEEN 1 AND 300"),
+		"Rows 1 to 200 of at least ", "They do not prove that the pattern goes on")
+}
+
 func TestSlowSQLDelaysNothingAndStopsWhenItsPageIsLeft(t *testing.T) {
 	limits := web.DefaultLimits()
 	limits.Requests, limits.SQLTime = 2, time.Hour
