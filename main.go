@@ -26,9 +26,17 @@ func main() {
 	// gets that error ends quietly.
 	signal.Ignore(syscall.SIGPIPE)
 
+	// A signal that was ignored when the process started stays ignored: nohup ignores SIGHUP, and a shell script
+	// ignores SIGINT for a command that it starts with &. Catching the signal would undo that.
 	stopSignals := []os.Signal{syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores SIGHUP, and catching the signal would undo that
+	if !signal.Ignored(syscall.SIGHUP) {
 		stopSignals = append(stopSignals, syscall.SIGHUP)
+	}
+	untilInterrupt := context.WithCancel
+	if !signal.Ignored(os.Interrupt) {
+		untilInterrupt = func(ctx context.Context) (context.Context, context.CancelFunc) {
+			return signal.NotifyContext(ctx, os.Interrupt)
+		}
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, func() {
@@ -39,9 +47,6 @@ func main() {
 	})
 
 	os.Exit(cli.Run(ctx, os.Args[1:], cli.System{
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		UntilInterrupt: func(ctx context.Context) (context.Context, context.CancelFunc) {
-			return signal.NotifyContext(ctx, os.Interrupt)
-		},
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, UntilInterrupt: untilInterrupt,
 	}))
 }

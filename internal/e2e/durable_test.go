@@ -60,6 +60,19 @@ func TestSignalLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestAnIgnoredSignalStaysIgnored(t *testing.T) {
+	dir := t.TempDir()
+	p := prepare(t, dir, "sh", "-c", "trap '' INT HUP; exec nimpass build --max-heap 100")
+	kit.Must(t, p.Start())
+	drafts(t, dir, 1)
+	kit.Must(t, p.Process.Signal(syscall.SIGINT))
+	kit.Must(t, p.Process.Signal(syscall.SIGHUP))
+	if status := p.wait(); status != 0 {
+		t.Errorf("exit %d: %s", status, &p.out)
+	}
+	onlyTheDataset(t, dir)
+}
+
 func TestKillLeavesTheOldFileOrTheNew(t *testing.T) {
 	const build = "nimpass build --max-heap 15 --force"
 	scratch, began := t.TempDir(), time.Now()

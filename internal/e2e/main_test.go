@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -27,6 +28,11 @@ const patience = time.Minute
 // TestMain builds the program and puts it first on the PATH.
 func TestMain(m *testing.M) {
 	flag.Parse()
+	// Tests that run in the background start with SIGINT ignored, which nimpass would inherit and respect. A signal
+	// that is caught is not inherited.
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	dir, err := os.MkdirTemp("", "nimpass-e2e")
 	if err == nil {
 		build := exec.Command("go", "build", "-C", root, "-trimpath", "-ldflags=-s -w", "-o", dir)
