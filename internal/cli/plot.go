@@ -188,15 +188,19 @@ func (c *plotCommand) figureOfSQL(ctx context.Context, s *session, typed command
 	if err != nil {
 		return nil, err
 	}
-	// Each game of a family has its own dataset, so a picture of several games has to attach the other files first.
-	for len(statements) > 1 && statements[0].IsAttach() {
-		if _, err := s.file.SQL(ctx, statements[0], c.sql.params, nil); err != nil {
+	for ; len(statements) > 1; statements = statements[1:] {
+		// nimpass query --sql prints .param lines. Each game of a family has its own dataset, so a picture of several
+		// games has to attach the other files first.
+		if _, isParam := statements[0].Assignment(); !isParam && !statements[0].IsAttach() {
+			break
+		}
+		if err := (shell{s, c.sql.params}).run(ctx, statements[:1]); err != nil {
 			return nil, err
 		}
-		statements = statements[1:]
 	}
 	if len(statements) > 1 {
-		return nil, hint.With(hint.Usagef("plot sql takes one statement after any ATTACH, but got %d", len(statements)),
+		const text = "plot sql takes one statement after any ATTACH or .param, but got %d"
+		return nil, hint.With(hint.Usagef(text, len(statements)),
 			hint.Advice("WITH in place of a temporary table, or UNION ALL to draw two results together"))
 	}
 	request := plot.RowsRequest{X: x, Y: y, Title: c.request.Title, Size: c.request.Size}
