@@ -83,6 +83,27 @@ func (f *File) askedRules(ctx context.Context) []string { return f.about(ctx).As
 // DefaultRule returns the rule that is used when a question names no rule.
 func (f *File) DefaultRule(ctx context.Context) string { return f.about(ctx).DefaultRule() }
 
+// rulesFor returns the rules that the file was made for, and that the game has too. The rule own comes from the script
+// of one game, so another game may lack it.
+func (f *File) rulesFor(ctx context.Context, game engine.Game) []string {
+	rules := slices.DeleteFunc(slices.Clone(f.askedRules(ctx)), func(rule string) bool {
+		return rule == "own" && DefaultRuleOf(game) != "own"
+	})
+	if len(rules) == 0 {
+		return []string{DefaultRuleOf(game)}
+	}
+	return rules
+}
+
+// DefaultRuleFor is like [File.DefaultRule], but for a question about the named game, which the file may lack.
+func (f *File) DefaultRuleFor(ctx context.Context, name string) string {
+	if name == "" || slices.Contains(f.backend(ctx).Games(ctx), name) {
+		return f.DefaultRule(ctx)
+	}
+	game, _ := f.Game(ctx, name)
+	return schema.DefaultAmong(f.rulesFor(ctx, game))
+}
+
 // IsStageRule reports whether a rule is only a stage of play under another rule. For example, no_repeat_passed is the
 // stage of no_repeat just after a pass. A rule that the file was explicitly built for never counts as such a stage.
 func (f *File) IsStageRule(ctx context.Context, name string) bool {

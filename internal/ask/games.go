@@ -129,7 +129,8 @@ func (f *File) Game(ctx context.Context, name string) (game engine.Game, playabl
 		s.Source, _ = script.ReadSource(name)
 		s.Defines, d.Coordinates = script.FormOf(s.Source)
 	}
-	game, err = script.Outline(d, s.Defines, about.HasMayPass() || script.Defines(s.Source, "may_pass"))
+	hasMayPass := d.Name == about.Game && about.HasMayPass() || script.Defines(s.Source, "may_pass")
+	game, err = script.Outline(d, s.Defines, hasMayPass)
 	if err != nil {
 		// Any game will do here, because the question that follows is refused.
 		game, _ = script.Outline(engine.Definition{Name: "unknown"}, engine.LeavesForm, false)

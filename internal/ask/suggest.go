@@ -33,7 +33,7 @@ type request struct {
 	// File.suggest fills in these fields.
 	game     engine.Game
 	playable bool     // false if game is only an outline, with no moves (see File.Game)
-	rules    []string // the rules that the file was made for
+	rules    []string // the rules that the file was made for, as far as the game has them
 	// ofOwnKind is set while the backend that is asked for a proposal is that of the open file which refused.
 	ofOwnKind bool
 }
@@ -59,7 +59,7 @@ func (f *File) suggest(ctx context.Context, r request) error {
 		return r.refusal
 	}
 	r.game, r.playable = f.Game(ctx, r.typedGame)
-	r.rules = f.askedRules(ctx)
+	r.rules = f.rulesFor(ctx, r.game)
 	file, err := f.bestProposal(ctx, r)
 	if err != nil {
 		return err

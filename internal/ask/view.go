@@ -30,7 +30,8 @@ func (s Subject) Values() Values { return Values{"game": s.Game, "rule": s.Rule.
 
 // subjectOf returns the game and the rule of a question. It uses the file's default for each one that is not set.
 func (f *File) subjectOf(ctx context.Context, q *Question) Subject {
-	rule, _ := engine.ParseRule(cmp.Or(q.values["rule"], f.DefaultRule(ctx))) // Set has validated the rule.
+	// Set has validated the rule.
+	rule, _ := engine.ParseRule(cmp.Or(q.values["rule"], f.DefaultRuleFor(ctx, q.values["game"])))
 	return Subject{cmp.Or(q.values["game"], cmp.Or(f.backend(ctx).Games(ctx)...)), rule}
 }
 

@@ -169,4 +169,8 @@ func TestAScriptsOwnPassIsPlayedFromTheFile(t *testing.T) {
 	lacks(t, s.expect("/position/2?play=you", http.StatusOK, "not legal here"), `id="pass"`)
 	empty := s.expect("/position/0?play=you", http.StatusOK, `id="pass"`)
 	inOrder(t, s.expect(linkIn(empty, "pass"), http.StatusOK, ""), "You passed.", "You win", "The file has no legal turn.")
+
+	// Another game does not inherit the script's pass.
+	s.shows("/position/3?game=kayles", "nimpass solve 3 --game kayles", "not may_pass")
+	s.shows("/query/value?heaps=3&game=kayles", "nimpass solve 3 --game kayles", "not may_pass")
 }

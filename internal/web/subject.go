@@ -140,7 +140,7 @@ func (r request) readSubject() (subject, error) {
 			errGame = cmp.Or(errGame, hint.GivenTwice("the game", inPath, inQuery))
 		}
 	}
-	rule, errRule := engine.ParseRule(cmp.Or(r.params.Get("rule"), defaultRule.Name))
+	rule, errRule := engine.ParseRule(cmp.Or(r.params.Get("rule"), r.file.DefaultRuleFor(r.ctx, name)))
 	chosen, errChosen := engine.ParseRule(cmp.Or(r.params.Get("chosen"), r.params.Get("start_rule"), rule.Name))
 	if errRule == nil && errChosen == nil {
 		s = s.under(chosen).after(rule)
