@@ -147,8 +147,8 @@ func (q *Question) suits(kind schema.Description) bool {
 	return query.Name != "" && len(unsupported) == 0
 }
 
-// Set sets a parameter from the text that was typed for it. If an optional position is given twice, the heaps are
-// combined: --contains 1 --contains 2 means --contains 1+2. Any other parameter may not get two different values.
+// Set sets a parameter from the text that was typed for it. The heaps of the parameter contains add up:
+// --contains 1 --contains 2 means --contains 1+2. Any other parameter may not get two different values.
 func (q *Question) Set(p queries.Param, text string) error {
 	value, err := normalizeParam(p, text)
 	if err != nil {
@@ -156,7 +156,7 @@ func (q *Question) Set(p queries.Param, text string) error {
 	}
 	switch before := q.values[p.Name]; {
 	case before == "":
-	case isRepeatable(p):
+	case p.Name == "contains":
 		repeats := slices.ContainsFunc(strings.Split(value, "+"), func(heap string) bool {
 			return strings.Contains("+"+before+"+", "+"+heap+"+")
 		})
@@ -177,9 +177,6 @@ func (q *Question) Set(p queries.Param, text string) error {
 	}
 	return err
 }
-
-// isRepeatable reports whether several values of a parameter add up, as those of --contains do.
-func isRepeatable(p queries.Param) bool { return p.Kind == queries.Position && !p.Required }
 
 // TakeArguments assigns positional arguments, in order, to the required parameters that are not yet set.
 func (q *Question) TakeArguments(words []string) error {
