@@ -194,10 +194,7 @@ func (p problemFlags) checkMaxValue(typed commandLine, finish func(commandLine) 
 	whole := typed.without("max-value")
 	hints := []hint.Hint{hint.Run(finish(whole))}
 	if typed.name == "build" {
-		if whole.has("run-script") && !whole.has("from") {
-			whole = whole.with("from", typed.path)
-		}
-		export := whole.without("force").with("out", draft.UnusedName("positions.parquet"))
+		export := whole.withScriptSource().without("force").with("out", draft.UnusedName("positions.parquet"))
 		export.name = "export"
 		hints = append(hints, hint.Hint{
 			Commands: []hint.Command{export.command()},

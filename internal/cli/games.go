@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -105,6 +106,11 @@ func (f scriptFlags) load(ctx context.Context, s *session, typed commandLine,
 			hint.Usagef("--from and --run-script are for a game named as script:NAME, and no game is named"),
 			hint.Run(ask.WithFileFlag(cmp.Or(f.from, typed.path), hint.Command{"nimpass", "info"})))
 	}
+	if f.from != "" && !slices.ContainsFunc(texts, isStoredScript) {
+		const text = "--from is for a game named as script:NAME, and no game is named that way, so %s would not be read"
+		return nil, hint.With(hint.Usagef(text, f.from), hint.Run(typed.without("from", "run-script").whole()),
+			hint.Advice("script:NAME as the game, for a script that %s carries", f.from))
+	}
 	loader := s.loader
 	loader.From = &ask.File{Path: cmp.Or(f.from, typed.path)}
 	loader.Run, loader.Print = f.run, s.printScriptOutput
@@ -119,6 +125,21 @@ func (f scriptFlags) load(ctx context.Context, s *session, typed commandLine,
 		}
 	}
 	return games, nil
+}
+
+// isStoredScript reports whether a game, as it was typed, is a script that has to be taken from a nimpass file.
+func isStoredScript(text string) bool {
+	name, _ := script.Name(text)
+	return script.IsUserScript(name) && !script.IsPath(text)
+}
+
+// withScriptSource returns the command line with a --from flag, if it takes a script from the file that -d names. The
+// command then finds the script whatever file it writes.
+func (l commandLine) withScriptSource() commandLine {
+	if l.has("from") || !slices.ContainsFunc(slices.Concat(l.args, l.flagWords()), isStoredScript) {
+		return l
+	}
+	return l.with("from", l.path)
 }
 
 // printScriptOutput writes a line that a game's script has printed to standard error.

@@ -88,10 +88,7 @@ func (s *session) printDryRun(verb, path string, job plannedJob, force bool) err
 // withUnusedFile returns the same command, changed to write to a file name that is not in use. A script that came from
 // the original file still comes from there, by means of --from.
 func withUnusedFile(typed commandLine) hint.Command {
-	if typed.has("run-script") && !typed.has("from") {
-		typed = typed.with("from", typed.path)
-	}
-	return ask.WithFileFlag(draft.UnusedName(typed.path), typed.without("force").command())
+	return ask.WithFileFlag(draft.UnusedName(typed.path), typed.withScriptSource().without("force").command())
 }
 
 // explainExistingFile adds hints to an error that says that the output file already exists, and returns any other error
