@@ -80,21 +80,20 @@ func (i *interpreter) checkGlobals(file *syntax.File, s shape) *failure {
 	if s.Coordinates == nil {
 		readByNimpass = append(readByNimpass, "heaps")
 	}
+	influential := influentialGlobals(file, readByNimpass)
 	var harmless []definition
 	for _, d := range definitionsOf(file) {
 		if d.name == "heaps" && d.isTruth && s.Coordinates == nil {
 			return i.refusal(d.line, "heaps is a truth value, but must be the largest number of heaps", "heaps = 2, say")
+		}
+		if !influential[d.name] && strings.Contains(","+i.Settings, ","+d.name+"=") {
+			return i.refusalOfSetting(d, s)
 		}
 		if d.isRead || slices.Contains(readByNimpass, d.name) {
 			continue
 		}
 		unread := "neither the script nor nimpass reads " + d.name
 		switch meant := intendedName(d.name); {
-		case strings.Contains(","+i.Settings, ","+d.name+"="):
-			return i.refusal(d.line, "the command sets the constant "+d.name+", but nothing reads it, "+
-				"so every value would give the same game",
-				fmt.Sprintf("use %s in the script. A function that sets %[1]s has a variable of its own, "+
-					"and does not read the constant", d.name))
 		case meant != "":
 			return i.refusal(d.line, unread+", so it would not change the game", adviceOnName(d.name, meant, s))
 		case d.isTruth:
@@ -109,6 +108,18 @@ func (i *interpreter) checkGlobals(file *syntax.File, s shape) *failure {
 		i.send(message{Note: &note{"unread " + d.name, fmt.Sprintf(text, i.Path, d.line, d.name)}})
 	}
 	return nil
+}
+
+// refusalOfSetting returns the failure for a constant that the command sets, but that has no influence on the game.
+func (i *interpreter) refusalOfSetting(d definition, s shape) *failure {
+	const cause = "the command sets the constant %s, but %s, so every value would give the same game"
+	if d.isRead {
+		return i.refusal(d.line, fmt.Sprintf(cause, d.name, "only unused code reads it"),
+			fmt.Sprintf("use %s in %s, or in a function or a global that %[2]s uses", d.name, s.Function))
+	}
+	return i.refusal(d.line, fmt.Sprintf(cause, d.name, "nothing reads it"),
+		fmt.Sprintf("use %s in the script. A function that sets %[1]s has a variable of its own, "+
+			"and does not read the constant", d.name))
 }
 
 var wordOfName = regexp.MustCompile(`\p{Lu}*[^\p{Lu}_\d]+|\p{Lu}+`)

@@ -86,3 +86,32 @@ func TestSettingAConstantThatNothingReadsIsRefused(t *testing.T) {
 	kit.Must(t, err)
 	kit.Equal(t, "the name", []string{name}, []string{"script:shadow_p5"})
 }
+
+func TestSettingAConstantThatOnlyUnusedCodeReadsIsRefused(t *testing.T) {
+	const nim, usesT = "def leaves(heap): return range(heap)\n", "def leaves(heap): return range(heap)[:len(T)]\n"
+	for rest, isUsed := range map[string]bool{
+		"Q = P + 1\n" + nim: false,
+		"Q = [k for k in range(max(P, 2))]\nR = Q\n" + nim:        false,
+		"def odd(): return even() + P\ndef even(): odd()\n" + nim: false,
+
+		"Q = P + 1\nT = range(Q)\n" + usesT:                                      true,
+		"def size(k=P): return k\nT = range(size())\n" + usesT:                   true,
+		"T = []\nfor k in range(P): T.append(k)\n" + usesT:                       true,
+		"T = []\n_ = [T.append(k) for k in range(P)]\n" + usesT:                  true,
+		"T = []\ndef fill(): T.extend(range(P))\n_ = fill()\n" + usesT:           true,
+		"T = []\n_ = sorted(range(P), key=lambda k: T.append(k) or 0)\n" + usesT: true,
+		"T = {}\n_, T[P] = 0, 0\n" + usesT:                                       true,
+		"T = []\nU = T\nU += range(P)\n" + usesT:                                 true,
+		"if P < 0: fail('P is negative')\n" + nim:                                true,
+		"heaps = P\n" + nim: true,
+		"def may_pass(board): return len(board) < P\n" + nim: true,
+	} {
+		path := filepath.Join(t.TempDir(), "p.star")
+		kit.Must(t, os.WriteFile(path, []byte("P = 3\n"+rest), 0o600))
+		game, err := script.Read(t.Context(), path+":P=2", nil)
+		script.Close(game)
+		if isUsed && err != nil || !isUsed && (err == nil || !strings.Contains(err.Error(), "only unused code reads it")) {
+			t.Errorf("%s: got %v", rest, err)
+		}
+	}
+}
