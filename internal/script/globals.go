@@ -166,8 +166,7 @@ func adviceOnName(name, meant string, s shape) string {
 	case meant == "misere":
 		return "delete it. For misère play, ask for --rules misere or misere_restrictive"
 	case meant == "may_pass":
-		return fmt.Sprintf("def may_pass(%s) with --rules own, for a pass of the game's own. Otherwise delete %s",
-			parameters, name)
+		return fmt.Sprintf("def may_pass(%s), for a pass of the game's own. Otherwise delete %s", parameters, name)
 	case meant == "legal" && s.Coordinates == nil:
 		return fmt.Sprintf("have %s list only legal moves, or delete %s. "+
 			"nimpass calls legal only in a script that defines options", s.Function, name)

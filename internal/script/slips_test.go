@@ -28,7 +28,7 @@ func TestASlipIsRefusedWithItsLineAndWhatToWrite(t *testing.T) {
 		{nim + "def legal(n): return n > 1\n", "reads legal", "only in a script that defines options"},
 		{nim + "def options(n): return []\n", "reads options", "from leaves alone"},
 		{nim + "def maypass(b): return True\n", "reads maypass", "def may_pass(board)"},
-		{nim + "def can_pass(b): return can_pass(b)\n", "reads can_pass", "--rules own"},
+		{nim + "def can_pass(b): return can_pass(b)\n", "reads can_pass", "def may_pass(board), for a pass"},
 		{nim + "may_pass = True\n", "reads may_pass", "def may_pass(board)"},
 		{nim + "_, HEAPS = 1, 2\n", "reads HEAPS", "heaps = N"},
 		{nim + "heaps = True\n", "heaps is a truth value", "heaps = 2"},
