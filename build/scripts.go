@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/machine"
@@ -92,22 +91,11 @@ func (f checkedFile) loadScript(ctx context.Context, s schema.Script) (engine.Ga
 	})
 }
 
-// release returns the release that built a dataset or an atlas. Sheets have no script, and give "".
-func (f checkedFile) release() string {
-	switch about := f.About.(type) {
-	case schema.Meta:
-		return about.ToolVersion
-	case schema.Atlas:
-		return about.ToolVersion
-	}
-	return ""
-}
-
 // mayBeReread reports whether the check runs a user's script that was read differently when the file was built. The
 // releases 1.x gave a script Starlark's meaning where that differs from Python's, and ran scripts that are ambiguous.
 func (f checkedFile) mayBeReread() bool {
 	isUsers := func(s schema.Script) bool { return script.IsUserScript(s.Game) && s.Source != "" }
-	return f.RunScripts && strings.HasPrefix(f.release(), "1.") && slices.ContainsFunc(f.About.Carried(), isUsers)
+	return f.RunScripts && isOfRelease1(f.About) && slices.ContainsFunc(f.About.Carried(), isUsers)
 }
 
 // verifyAsRelease1 checks a file again, after a first check has ended with faults or an error. If the file is right
@@ -125,6 +113,6 @@ func (f checkedFile) verifyAsRelease1(ctx context.Context, path string, first Re
 	if firstErr != nil { // The game that the script now describes is too large.
 		first.Faults = append(first.Faults, firstErr.Error())
 	}
-	first.Reread = &Reread{Release: f.release(), Refusal: cmp.Or(first.stoppedBy, firstErr)}
+	first.Reread = &Reread{Release: releaseOf(f.About), Refusal: cmp.Or(first.stoppedBy, firstErr)}
 	return first, nil
 }

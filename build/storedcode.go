@@ -58,20 +58,6 @@ func codeOfExtra(about schema.Description, extra schema.Object) storedCode {
 	return storedCode{"the " + extra.Type + " " + extra.Name, code}
 }
 
-// asReadByRelease1 reports whether the file is a dataset that a release 1.x has built. If so, it returns a description
-// with the default rule of those releases, which was restrictive if the file stored it, and otherwise the first rule.
-func asReadByRelease1(about schema.Description) (meta schema.Meta, isOld bool) {
-	meta, isDataset := about.(schema.Meta)
-	if !isDataset || !strings.HasPrefix(meta.ToolVersion, "1.") {
-		return schema.Meta{}, false
-	}
-	meta.Rules = meta.Rules[:1]
-	if _, stored := meta.Rule("restrictive"); stored {
-		meta.Rules = []string{"restrictive"}
-	}
-	return meta, true
-}
-
 // codeInTable reads the code in the named table, whose definition must have been checked. Most tables have none.
 func codeInTable(ctx context.Context, f *schema.File, table string) (pieces []storedCode, err error) {
 	columns := map[string][2]string{"queries": {"name", "sql"}, "scripts": {"game", "source"}, "readme": {"topic", "text"}}
