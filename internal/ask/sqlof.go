@@ -33,7 +33,7 @@ func (f *File) SQLOf(ctx context.Context, q *Question, fileIsNamed bool) (text s
 	suited := slices.IndexFunc(kinds, q.suits)
 	if needsFile || suited < 0 {
 		if _, _, err := f.matchQuery(ctx, q); err != nil {
-			return "", nil, err
+			return "", nil, f.suggestForSQL(ctx, *q, err)
 		}
 	}
 	if suited > 0 && errOpen == nil {
@@ -51,4 +51,16 @@ func (f *File) SQLOf(ctx context.Context, q *Question, fileIsNamed bool) (text s
 		}
 	}
 	return text + query.SQL, notes, nil
+}
+
+// suggestForSQL adds to a refusal of --sql the commands that make a file which suits the SQL, and then print the SQL.
+func (f *File) suggestForSQL(ctx context.Context, q Question, refusal error) error {
+	if slices.ContainsFunc(q.Params, func(p queries.Param) bool { return p.Required && q.values[p.Name] == "" }) {
+		// Which file would answer depends on the arguments.
+		return hint.With(refusal, hint.Advice("-d with a file that can answer %s, or neither -d nor --game", q.Name))
+	}
+	q.Flags = []string{"--sql"}
+	r := q.refusedRequest(refusal)
+	r.wantsSQL = true
+	return f.suggest(ctx, r)
 }

@@ -23,6 +23,7 @@ type request struct {
 	refusal   error
 	again     hint.Command // the command that repeats the request, without its -d flag
 	typedGame string       // the game as it was typed, if the request names one
+	wantsSQL  bool         // the request is for the SQL of a query, which nimpass solve cannot give
 
 	// A request is for a shipped query (question is set), or for a picture (picture and plotRequest are set). If
 	// neither is set, any dataset would serve.
@@ -65,7 +66,7 @@ func (f *File) suggest(ctx context.Context, r request) error {
 		return err
 	}
 	var hints []hint.Hint
-	if r.question != nil {
+	if r.question != nil && !r.wantsSQL {
 		solve, inFull := r.solveHints(ctx)
 		if inFull && file.lastResort {
 			file = proposal{}
