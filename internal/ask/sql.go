@@ -50,7 +50,7 @@ func (f *File) SQL(
 	if name, isShipped := queries.NameOf(open.About, statement.SQL); isShipped {
 		return f.answerShipped(ctx, name, params, show)
 	}
-	if statement.Calls(sqlfunc.Series) {
+	if f.needsSeries(ctx, statement) {
 		if _, err := f.queryStrings(ctx, sqlfunc.CreateSeries); err != nil {
 			return nil, err
 		}
@@ -79,6 +79,14 @@ func (f *File) SQL(
 		return nil, f.rewordSQLiteError(ctx, err)
 	}
 	return sqlfunc.Notes(statement, shown.hasNull), nil
+}
+
+// needsSeries reports whether the statement uses generate_series. Its arguments may also be given as conditions, as in
+// WHERE start = 1 AND stop = 9, but a name without brackets may mean a table of the user's.
+func (f *File) needsSeries(ctx context.Context, statement sqltext.Statement) bool {
+	const name = sqlfunc.Series
+	return statement.Calls(name) ||
+		statement.CountOf(name) > 0 && !statement.MayDefineTable(name) && !slices.Contains(f.Names(ctx, "table"), name)
 }
 
 // answerShipped answers a statement that is the SQL of a shipped query, as nimpass query would. The SQL itself cannot

@@ -202,6 +202,8 @@ func TestTheAddedFunctionsAndDates(t *testing.T) {
 		"SELECT xor(1, 2), xor(1, 2, 3), xor(1, NULL)":                         "3,0,",
 
 		"SELECT a.value, b.value FROM generate_series(1, a.value) b, generate_series(1, 2) a ORDER BY 1, 2": "1,1 2,1 2,2",
+		"SELECT * FROM generate_series WHERE start = 1 AND stop = 2":                                        "1 2",
+		"CREATE TEMP TABLE generate_series AS SELECT 7; SELECT * FROM generate_series":                      "7",
 		"CREATE TEMP VIEW v AS SELECT * FROM generate_series(0, 2); SELECT sum(value) FROM v":               "3",
 	})
 	for arguments, want := range map[string]string{
