@@ -65,7 +65,7 @@ func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 		count + `"heaps" IN ('3', 5 + 4)`:    `!try: "heaps" = '4+5'`,
 		count + "heaps <> '1 + 2'":           "!try: heaps <> '1+2'",
 		count + "heaps LIKE '2+1'":           "!'1+2'",
-		count + "heaps = :h":                 "!try: -p h=1+2",
+		count + "heaps = :h":                 "!try: -p h=1+2 (at the prompt or in a file of SQL: .param h=1+2)",
 		count + "heaps = 'x'":                "!heaps holds positions",
 		count + "heaps > 5":                  "!10 comes before 9",
 		count + "heaps = '1+9'":              "!try: nimpass solve 1+9",

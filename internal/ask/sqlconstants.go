@@ -119,7 +119,8 @@ func (column ownColumn) correction(c sqltext.Comparison, text string) hint.Hint 
 	case c.Constant.IsParameter && column.file.InBrowser:
 		return hint.Advice("%s as the value of %s", text, c.Constant.Typed)
 	case c.Constant.IsParameter:
-		return hint.Advice("%s", hint.Command{"-p", c.Constant.Typed[1:] + "=" + text})
+		assignment := c.Constant.Typed[1:] + "=" + text
+		return hint.Advice("%s (at the prompt or in a file of SQL: .param %s)", hint.Command{"-p", assignment}, assignment)
 	case c.Test == sqltext.Unequal:
 		return hint.Advice("%s <> '%s'", c.Column.Typed, text)
 	}
