@@ -74,10 +74,10 @@ func (column ownColumn) checkPosition(ctx context.Context, c sqltext.Comparison)
 	game, _ := column.file.Game(ctx, "")
 	stored, err := StoredForm(game, c.Constant.Text)
 	switch {
-	case c.Test == sqltext.Order && c.Constant.IsNumber:
+	case c.Test == sqltext.Order && (c.Constant.IsNumber || stored == c.Constant.Text && err == nil):
 		return hint.With(fmt.Errorf("%s is text, in which 10 comes before 9", c.Column.Typed),
 			hint.Advice("a column of numbers, such as counters or heap_count"))
-	case c.Test == sqltext.Order, c.Test == sqltext.Pattern && err != nil:
+	case c.Test == sqltext.Order, c.Test == sqltext.Pattern && err != nil: // Such a text is meant as a text.
 		return nil
 	case err != nil:
 		return fmt.Errorf("%s holds positions, and %w", c.Column.Typed, err)
