@@ -102,19 +102,25 @@ func (s checkedSQL) checkRuleHasValues(comparisons []sqltext.Comparison) error {
 		return nil
 	}
 	var asked sqltext.Comparison
-	used := slices.DeleteFunc(s.Columns(), func(c sqltext.Column) bool { return !s.IsArgumentOf(c, "mex") })
 	for _, c := range comparisons {
-		switch rule, err := engine.ParseRule(c.Constant.Text); {
-		case c.Column.Name != "rule":
-			used = append(used, c.Column)
-		case err != nil || rule.HasValues || c.Test != sqltext.Equal:
-			return nil
-		default:
-			asked = c
+		if c.Column.Name != "rule" || c.Role() != sqltext.Requires {
+			continue
 		}
+		if rule, err := engine.ParseRule(c.Constant.Text); err != nil || rule.HasValues || c.Test != sqltext.Equal {
+			return nil
+		}
+		asked = c
 	}
 	if !s.holds(asked.Column, holdsRules) {
 		return nil
+	}
+	used := slices.DeleteFunc(s.Columns(), func(c sqltext.Column) bool { return !s.IsArgumentOf(c, "mex") })
+	// A statement such as value = 0 OR outcome = 'loss' has an alternative for the rows that have no value.
+	expectsNull := s.HasAny("outcome to_outcome null isnull coalesce ifnull")
+	for _, c := range comparisons {
+		if s.mayHold(c.Column, holdsValues) && (!expectsNull || c.Role() == sqltext.Requires) {
+			used = append(used, c.Column)
+		}
 	}
 	for _, c := range slices.Compact(used) {
 		if s.holds(c, holdsValues) && slices.Contains([]string{"position_values", "options"}, s.resolve(c).table) {

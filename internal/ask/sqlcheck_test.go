@@ -19,7 +19,7 @@ func run(t *testing.T, path, sql string) string {
 	file := &ask.File{Path: path}
 	defer func() { kit.Must(t, file.Close()) }()
 	statements, _ := sqltext.Split(sql)
-	params := sqltext.Params{"h": "2+1", "heaps": "2+5+6", "zero": int64(0), "blank": ""}
+	params := sqltext.Params{"h": "2+1", "heaps": "2+5+6", "zero": int64(0), "blank": "", "all": "all"}
 	var lines []string
 	for _, statement := range statements {
 		_, err := file.SQL(t.Context(), statement, params, func(rows output.Rows) error {
@@ -132,6 +132,40 @@ func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 		"WITH t(heaps) AS (SELECT length(heaps) FROM positions) SELECT count(*) FROM t WHERE heaps = 1+2": "28",
 		"CREATE TEMP TABLE positions AS SELECT 3 AS heaps; " + count + "heaps = 1+2":                      "1",
 		"CREATE TEMP TABLE t (heaps); UPDATE t SET heaps = 1+2 WHERE (SELECT max(heaps) FROM positions)":  "",
+	})
+}
+
+func TestRightSQLIsNotRefused(t *testing.T) {
+	t.Parallel()
+	const count, values = "SELECT count(*) FROM positions WHERE ", "SELECT count(*) FROM position_values WHERE "
+	const misere, lacking = values + "rule = 'misere' AND ", "!rule is never 'nonempty'"
+	expect(t, kit.Build(t, kit.Problem(t, "nim", "restrictive,misere", 3, 7, 0)), map[string]string{
+		values + "rule = 'Plain' COLLATE NOCASE": "120",
+		values + "'Plain' = rule COLLATE NOCASE": "120",
+		values + "rule COLLATE NOCASE = 'Plain'": "120",
+
+		misere + "(value = 0 OR outcome = 'loss')":         "15",
+		misere + "coalesce(value = 0, outcome = 'loss')":   "15",
+		misere + "(value IS NULL OR value = 0)":            "120",
+		values + "rule = 'misere' OR value = 0":            "149",
+		values + "NOT rule = 'misere' AND value = 0":       "29",
+		misere + "(value = 0 OR value = 1)":                "!only wins and losses",
+		misere + "(value = 0) AND (outcome = 'loss' OR 1)": "!only wins and losses",
+
+		"SELECT DISTINCT CASE rule WHEN 'nonempty' THEN 'M' ELSE 'N' END FROM position_values": "N",
+		"SELECT DISTINCT iif(rule = 'nonempty', 'M', 'N') FROM position_values":                "N",
+		"SELECT DISTINCT CASE WHEN heaps = '1+9' THEN 'M' ELSE 'N' END FROM positions":         "N",
+		"SELECT DISTINCT CASE rule WHEN 'Plain' THEN 'M' ELSE 'N' END FROM position_values":    "!rule = 'plain'",
+		"SELECT max(CASE rule WHEN 'nonempty' THEN value END) FROM position_values":            lacking,
+		"SELECT count(*) FILTER (WHERE rule = 'nonempty') FROM position_values":                lacking,
+		values + "NOT (heap_count >= 0 AND rule = 'nonempty')":                                 "360",
+		values + "NOT heap_count AND rule = 'nonempty'":                                        lacking,
+		values + "NOT rule <> 'nonempty'":                                                      lacking,
+
+		count + "(:all = 'all' OR heaps = :all)":                    "120",
+		count + "heaps = :all OR 'all' = :all":                      "120",
+		count + "CASE :all WHEN 'all' THEN 1 ELSE heaps = :all END": "120",
+		count + "(:h = 'all' OR heaps = :h)":                        "!-p h=1+2",
 	})
 }
 

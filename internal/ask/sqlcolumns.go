@@ -131,8 +131,12 @@ func (s checkedSQL) resolve(c sqltext.Column) (column ownColumn) {
 	return column
 }
 
+// mayHold reports whether a name may stand for a column of nimpass with the given holding.
+func (s checkedSQL) mayHold(c sqltext.Column, wanted holding) bool {
+	return slices.ContainsFunc(s.possibleColumns(c), func(p ownColumn) bool { return p.holds == wanted })
+}
+
 // holds reports whether a name certainly stands for a column of nimpass with the given holding.
 func (s checkedSQL) holds(c sqltext.Column, wanted holding) bool {
-	return slices.ContainsFunc(s.possibleColumns(c), func(p ownColumn) bool { return p.holds == wanted }) &&
-		s.resolve(c).holds == wanted
+	return s.mayHold(c, wanted) && s.resolve(c).holds == wanted
 }

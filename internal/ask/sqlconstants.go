@@ -58,8 +58,8 @@ func (column ownColumn) checkName(ctx context.Context, c sqltext.Comparison) err
 	default:
 		return nil
 	}
-	// To leave out a rule or a game that the file lacks is harmless, if its name is spelt as it would be stored.
-	if slices.Contains(names, c.Constant.Text) || c.Test == sqltext.Unequal && meant == c.Constant.Text {
+	// To leave out or label a rule or a game that the file lacks is harmless, if it is spelt as it would be stored.
+	if slices.Contains(names, c.Constant.Text) || meant == c.Constant.Text && !c.PicksMatches() {
 		return nil
 	}
 	cause := fmt.Errorf("%s is never %s in this file", c.Column.Typed, describe(c.Constant))
@@ -87,10 +87,11 @@ func (column ownColumn) checkPosition(ctx context.Context, c sqltext.Comparison)
 	case stored != c.Constant.Text:
 		return hint.With(fmt.Errorf("%s is never %s, because that position is stored as '%s'",
 			c.Column.Typed, describe(c.Constant), stored), column.correction(c, stored))
-	case c.Test == sqltext.Unequal:
-		return nil
 	}
-	return column.file.coverage.CheckInside(ctx, stored)
+	if err := column.file.coverage.CheckInside(ctx, stored); err != nil && c.PicksMatches() {
+		return err
+	}
+	return nil
 }
 
 // withSuggestions adds to the refusal of a position outside the file the commands that do give its value.

@@ -5,6 +5,7 @@ package sqltext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -24,6 +25,9 @@ type Comparison struct {
 	Column   Column
 	Constant Constant
 	Test     Test
+
+	statement *Statement
+	start     int // the index of the comparison's first word
 }
 
 // A Test is the kind of a comparison.
@@ -37,26 +41,58 @@ const (
 	Pattern             // LIKE or GLOB
 )
 
-// Comparisons lists the comparisons of a column with a constant, whichever of the two comes first.
+// Comparisons lists the comparisons of a column with a constant, whichever of the two comes first. It leaves out a
+// parameter whose value the statement itself tests for, such as 'all' in :h = 'all' OR heaps = :h.
 func (s Statement) Comparisons(params Params) (found []Comparison) {
+	var switches []string
 	for at := range s.words {
 		if s.continuesExpression(at - 1) {
 			continue
 		}
-		if column, isColumn := s.columnAt(at); isColumn {
-			op := s.operatorAt(column.end)
-			for _, constant := range append(s.constantsAfter(op, params), s.casesOf(column, params)...) {
-				found = append(found, Comparison{column, constant, op.test})
-			}
-		} else if constant, end := s.constantAt(at, params); end > at && s.word(at) != "(" { // f(1) is no constant.
-			op := s.operatorAt(end)
-			column, isColumn := s.columnAt(op.end)
-			if op.takes == oneValue && isColumn && !s.continuesExpression(column.end) {
-				found = append(found, Comparison{column, constant, op.test})
-			}
+		for _, c := range s.comparisonsAt(at, params) {
+			c.statement, c.start = &s, at
+			found = append(found, c)
+		}
+		switches = append(switches, s.switchesAt(at, params)...)
+	}
+	return slices.DeleteFunc(found, func(c Comparison) bool { return slices.Contains(switches, c.Constant.Typed) })
+}
+
+// comparisonsAt reads the comparisons that start at an index.
+func (s Statement) comparisonsAt(at int, params Params) (found []Comparison) {
+	if column, isColumn := s.columnAt(at); isColumn {
+		op := s.operatorAt(column.end)
+		for _, constant := range append(s.constantsAfter(op, params), s.casesOf(at, column.end, params)...) {
+			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
+		}
+	} else if constant, end := s.constantAt(at, params); end > at && s.word(at) != "(" { // f(1) is no constant.
+		op := s.operatorAt(end)
+		column, isColumn := s.columnAt(op.end)
+		if op.takes == oneValue && isColumn && !s.continuesExpression(column.end) {
+			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
 		}
 	}
 	return found
+}
+
+// switchesAt reads a comparison of constants, such as :h = 'all'. If the two are equal, and one of them is a
+// parameter, it returns that parameter as it was typed.
+func (s Statement) switchesAt(at int, params Params) (switches []string) {
+	left, end := s.constantAt(at, params)
+	if end <= at {
+		return nil
+	}
+	op := s.operatorAt(end)
+	for _, right := range append(s.constantsAfter(op, params), s.casesOf(at, end, params)...) {
+		switch {
+		case left.Text != right.Text || left.IsParameter == right.IsParameter || op.test == Order:
+		case left.IsParameter:
+			switches = append(switches, left.Typed)
+		default:
+			switches = append(switches, right.Typed)
+		}
+	}
+	return switches
 }
 
 // ComparedColumns lists the pairs of columns that the statement compares with each other.
@@ -71,12 +107,12 @@ func (s Statement) ComparedColumns() (pairs [][2]Column) {
 	return pairs
 }
 
-// casesOf returns the constants after each WHEN, if the column stands in CASE column WHEN … END.
-func (s Statement) casesOf(column Column, params Params) (constants []Constant) {
-	if !s.is(column.start-1, "case") || !s.is(column.end, "when") {
+// casesOf returns the constants after each WHEN, if the words [start, end) are the x of CASE x WHEN … END.
+func (s Statement) casesOf(start, end int, params Params) (constants []Constant) {
+	if !s.is(start-1, "case") || !s.is(end, "when") {
 		return nil
 	}
-	for at, open := column.end, 1; at < len(s.words) && open > 0; at++ {
+	for at, open := end, 1; at < len(s.words) && open > 0; at++ {
 		switch {
 		case s.is(at, "case"):
 			open++
@@ -101,7 +137,7 @@ func (s Statement) word(at int) string {
 
 // continuesExpression reports whether the word at an index is an operator that binds more tightly than a comparison.
 func (s Statement) continuesExpression(at int) bool {
-	return len(s.word(at)) == 1 && strings.Contains("+-*/%|&~.", s.word(at))
+	return len(s.word(at)) == 1 && strings.Contains("+-*/%|&~.", s.word(at)) || s.is(at, "collate")
 }
 
 func isValue(word string) bool {
