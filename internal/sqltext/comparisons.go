@@ -60,19 +60,40 @@ func (s Statement) Comparisons(params Params) (found []Comparison) {
 
 // comparisonsAt reads the comparisons that start at an index.
 func (s Statement) comparisonsAt(at int, params Params) (found []Comparison) {
-	if column, isColumn := s.columnAt(at); isColumn {
-		op := s.operatorAt(column.end)
-		for _, constant := range append(s.constantsAfter(op, params), s.casesOf(at, column.end, params)...) {
+	if column, end := s.operandAt(at); end > at {
+		op := s.operatorAt(end)
+		for _, constant := range append(s.constantsAfter(op, params), s.casesOf(at, end, params)...) {
 			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
 		}
-	} else if constant, end := s.constantAt(at, params); end > at && s.word(at) != "(" { // f(1) is no constant.
+	} else if constant, end := s.constantAt(at, params); end > at && (s.word(at) != "(" || s.opensGroup(at)) {
 		op := s.operatorAt(end)
-		column, isColumn := s.columnAt(op.end)
-		if op.takes == oneValue && isColumn && !s.continuesExpression(column.end) {
+		if column, isColumn := s.columnAfter(op); isColumn {
 			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
 		}
 	}
-	return found
+	return append(found, s.rowComparisonsAt(at, params)...)
+}
+
+// operandAt reads a column, which may stand in brackets. If there is none, end is not after at.
+func (s Statement) operandAt(at int) (column Column, end int) {
+	brackets := 0
+	for s.opensGroup(at + brackets) {
+		brackets++
+	}
+	column, isColumn := s.columnAt(at + brackets)
+	for i := range brackets {
+		isColumn = isColumn && s.word(column.end+i) == ")"
+	}
+	if !isColumn {
+		return Column{}, at
+	}
+	return column, column.end + brackets
+}
+
+// columnAfter reads the right side of an operator such as =, if that side is just a column.
+func (s Statement) columnAfter(op operator) (_ Column, isColumn bool) {
+	column, end := s.operandAt(op.end)
+	return column, op.takes == oneValue && end > op.end && !s.continuesExpression(end)
 }
 
 // switchesAt reads a comparison of constants, such as :h = 'all'. If the two are equal, and one of them is a
@@ -97,10 +118,9 @@ func (s Statement) switchesAt(at int, params Params) (switches []string) {
 
 // ComparedColumns lists the pairs of columns that the statement compares with each other.
 func (s Statement) ComparedColumns() (pairs [][2]Column) {
-	for _, left := range s.Columns() {
-		op := s.operatorAt(left.end)
-		right, isColumn := s.columnAt(op.end)
-		if isColumn && op.takes == oneValue && !s.continuesExpression(left.start-1) && !s.continuesExpression(right.end) {
+	for at := range s.words {
+		left, end := s.operandAt(at)
+		if right, isColumn := s.columnAfter(s.operatorAt(end)); end > at && isColumn && !s.continuesExpression(at-1) {
 			pairs = append(pairs, [2]Column{left, right})
 		}
 	}
