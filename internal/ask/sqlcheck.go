@@ -22,19 +22,20 @@ func (f *File) checkSQL(ctx context.Context, statement sqltext.Statement, params
 	if statement.IsPragma() { // Compiling a pragma may already carry it out.
 		return nil
 	}
-	reads, err := f.open.ReadsOf(statement.Query())
+	s, err := f.compile(statement)
 	if err != nil {
 		return nil // Running the statement gives the error, with better words.
 	}
-	s, comparisons := checkedSQL{statement, f, reads}, statement.Comparisons(params)
-	if err := cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(), s.checkRuleHasValues(comparisons)); err != nil {
+	comparisons := statement.Comparisons(params)
+	if err := cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(ctx), s.checkRuleHasValues(ctx, comparisons)); err != nil {
 		return err
 	}
 	meanings := make(map[sqltext.Column]ownColumn) // A list after IN has many comparisons of one column.
 	for _, c := range comparisons {
 		isMistake := func(column ownColumn) bool { return column.checkConstant(ctx, c) != nil }
-		if _, known := meanings[c.Column]; !known && slices.ContainsFunc(s.possibleColumns(c.Column), isMistake) {
-			meanings[c.Column] = s.resolve(c.Column)
+		_, known := meanings[c.Column]
+		if !known && slices.ContainsFunc(s.possibleColumns(ctx, c.Column), isMistake) {
+			meanings[c.Column] = s.resolve(ctx, c.Column)
 		}
 		if err := cmp.Or(ctx.Err(), meanings[c.Column].checkConstant(ctx, c)); err != nil {
 			return meanings[c.Column].withSuggestions(ctx, c, err)
@@ -68,15 +69,15 @@ func (s checkedSQL) checkEmptyTables(ctx context.Context) error {
 }
 
 // checkOutcomes refuses a column of outcomes that is used as a number, or compared with a column of values.
-func (s checkedSQL) checkOutcomes() error {
+func (s checkedSQL) checkOutcomes(ctx context.Context) error {
 	for _, c := range s.Columns() {
-		if s.possibleColumns(c) != nil && s.TakesAsNumber(c) && s.holds(c, holdsOutcomes) {
+		if s.TakesAsNumber(c) && s.holds(ctx, c, holdsOutcomes) {
 			return notANumberError(c, "SQL takes either as 0 here")
 		}
 	}
 	for _, pair := range s.ComparedColumns() {
 		for i, outcomes := range pair {
-			if values := pair[1-i]; s.holds(outcomes, holdsOutcomes) && s.holds(values, holdsValues) {
+			if values := pair[1-i]; s.holds(ctx, outcomes, holdsOutcomes) && s.holds(ctx, values, holdsValues) {
 				const text = "%s holds 'win' or 'loss' and %s holds numbers, so the two are never equal"
 				const advice = "(%s = 'loss') = (%s = 0), which is true where the same player wins"
 				return hint.With(fmt.Errorf(text, outcomes.Typed, values.Typed),
@@ -96,7 +97,7 @@ func notANumberError(c sqltext.Column, consequence string) error {
 
 // checkRuleHasValues refuses to compare a value, or to take the mex of values, if the statement asks only about rules
 // that have no values. The views have NULL for those values.
-func (s checkedSQL) checkRuleHasValues(comparisons []sqltext.Comparison) error {
+func (s checkedSQL) checkRuleHasValues(ctx context.Context, comparisons []sqltext.Comparison) error {
 	// A statement that uses two views may ask one of them about another rule, without naming that rule.
 	if s.CountOf("position_values")+s.CountOf("options") != 1 {
 		return nil
@@ -111,22 +112,23 @@ func (s checkedSQL) checkRuleHasValues(comparisons []sqltext.Comparison) error {
 		}
 		asked = c
 	}
-	if !s.holds(asked.Column, holdsRules) {
+	if !s.holds(ctx, asked.Column, holdsRules) {
 		return nil
 	}
 	used := slices.DeleteFunc(s.Columns(), func(c sqltext.Column) bool { return !s.IsArgumentOf(c, "mex") })
 	// A statement such as value = 0 OR outcome = 'loss' has an alternative for the rows that have no value.
 	expectsNull := s.HasAny("outcome to_outcome null isnull coalesce ifnull")
 	for _, c := range comparisons {
-		if s.mayHold(c.Column, holdsValues) && (!expectsNull || c.Role() == sqltext.Requires) {
+		if s.mayHold(ctx, c.Column, holdsValues) && (!expectsNull || c.Role() == sqltext.Requires) {
 			used = append(used, c.Column)
 		}
 	}
+	views := []string{"position_values", "options"}
 	for _, c := range slices.Compact(used) {
-		if s.holds(c, holdsValues) && slices.Contains([]string{"position_values", "options"}, s.resolve(c).table) {
+		if s.holds(ctx, c, holdsValues) && slices.Contains(views, s.resolve(ctx, c).table) {
 			const text = "the rule %s has only wins and losses, and no values for %s to hold"
 			return hint.With(fmt.Errorf(text, asked.Constant.Text, c.Typed),
-				hint.Advice(adviceOnOutcomes, strings.Replace(c.Name, "value", "outcome", 1)))
+				hint.Advice(adviceOnOutcomes, strings.Replace(s.resolve(ctx, c).name, "value", "outcome", 1)))
 		}
 	}
 	return nil

@@ -56,7 +56,8 @@ func expect(t *testing.T, path string, cases map[string]string) {
 func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 	t.Parallel()
 	path := kit.Build(t, kit.Problem(t, "nim", "restrictive,misere,misere_restrictive", 3, 7, 0))
-	kit.Edit(t, path, `CREATE TABLE mine (heaps, misere, rule); INSERT INTO mine VALUES (3, 0, 'x'), ('2+1', 1, 'y')`)
+	kit.Edit(t, path, `CREATE TABLE mine (heaps, misere, rule); INSERT INTO mine VALUES (3, 0, 'x'), ('2+1', 1, 'y');
+		CREATE VIEW saved AS SELECT heaps AS board FROM positions`)
 	const count, mex = "SELECT count(*) FROM positions p WHERE ", "SELECT mex(to_value) FROM options WHERE "
 	const losses = "!misere = 'loss' for the losses"
 	expect(t, path, map[string]string{
@@ -121,6 +122,14 @@ func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 		"WITH t AS (SELECT * FROM positions) SELECT count(*) FROM t WHERE heaps = 1+2",
 		"SELECT count(*) FROM (SELECT heaps, misere FROM positions) WHERE NOT misere",
 		"CREATE TEMP VIEW v AS SELECT * FROM positions WHERE heaps = 1+2",
+		"SELECT heaps AS h FROM positions WHERE h = 1+2",
+		"WITH t AS (SELECT p.heaps board FROM positions p) SELECT * FROM t WHERE board = 1+2",
+		"WITH t(n, heaps) AS (SELECT max(h1, 1), heaps FROM positions) SELECT * FROM t WHERE heaps = 1+2",
+		"SELECT count(*) FROM (SELECT m AS n FROM (SELECT misere AS m FROM positions)) WHERE NOT n",
+		"CREATE TEMP VIEW v(b) AS SELECT heaps FROM positions; CREATE TEMP VIEW w AS SELECT b AS c FROM v; " +
+			"SELECT * FROM w WHERE c = 1+2",
+		"CREATE TEMP VIEW v AS SELECT * FROM options; SELECT mex(to_value) FROM v WHERE heaps = '2+1'",
+		"SELECT * FROM saved WHERE board = 1+2",
 		"CREATE TEMP TABLE t AS SELECT * FROM positions WHERE NOT misere",
 		"SELECT count(*) FROM mine m, positions p WHERE m.heaps = '2+1' AND p.heaps = '2+1'",
 		"ATTACH '" + path + "' AS o; SELECT count(*) FROM o.positions WHERE heaps = '2+1'",
@@ -129,13 +138,23 @@ func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 	}
 	// The column is the user's.
 	expect(t, path, map[string]string{
-		"SELECT count(*) FROM mine WHERE heaps = 1+2 OR heaps = '2+1' OR rule = 'z'":                      "2",
-		"SELECT count(*) FROM mine m, positions p WHERE NOT m.misere AND p.misere = 'loss'":               "15",
-		"SELECT count(*) FROM (SELECT misere = 'win' AS misere FROM positions) WHERE misere = 0":          "15",
-		"SELECT count(*) FROM (SELECT (misere = 'win') misere FROM positions) WHERE NOT misere":           "15",
-		"WITH t(heaps) AS (SELECT length(heaps) FROM positions) SELECT count(*) FROM t WHERE heaps = 1+2": "28",
-		"CREATE TEMP TABLE positions AS SELECT 3 AS heaps; " + count + "heaps = 1+2":                      "1",
-		"CREATE TEMP TABLE t (heaps); UPDATE t SET heaps = 1+2 WHERE (SELECT max(heaps) FROM positions)":  "",
+		"SELECT count(*) FROM mine WHERE heaps = 1+2 OR heaps = '2+1' OR rule = 'z'":                                   "2",
+		"SELECT count(*) FROM mine m, positions p WHERE NOT m.misere AND p.misere = 'loss'":                            "15",
+		"SELECT count(*) FROM (SELECT misere = 'win' AS misere FROM positions) WHERE misere = 0":                       "15",
+		"SELECT count(*) FROM (SELECT (misere = 'win') misere FROM positions) WHERE NOT misere":                        "15",
+		"WITH t(heaps) AS (SELECT length(heaps) FROM positions) SELECT count(*) FROM t WHERE heaps = 1+2":              "28",
+		"SELECT count(*) FROM (SELECT counters AS heaps FROM positions WHERE heaps <> '') WHERE heaps = 1+2":           "3",
+		"WITH t(heaps, n) AS (SELECT counters, heaps FROM positions) SELECT count(*) FROM t WHERE heaps = 1+2":         "3",
+		"WITH t(n, h) AS (SELECT *, heaps FROM (SELECT heaps FROM mine)) SELECT count(*) FROM t WHERE h = 1+2":         "1",
+		"SELECT count(*) FROM (SELECT heaps AS h FROM positions UNION SELECT 3) WHERE h = 1+2":                         "1",
+		"SELECT count(*) FROM (SELECT heaps AS h FROM positions) a, (SELECT NULL AS h) b WHERE b.h = 1+2":              "0",
+		"SELECT count(*) FROM (SELECT heaps AS h FROM positions) a, (SELECT heaps AS h FROM mine) b WHERE b.h = 1+2":   "120",
+		"SELECT count(*) FROM (SELECT rule COLLATE NOCASE FROM position_values) WHERE rule = 'Plain'":                  "120",
+		"CREATE TEMP VIEW v AS SELECT length(heaps) AS heaps FROM positions; SELECT count(*) FROM v WHERE heaps = 1+2": "28",
+		"CREATE TEMP VIEW v AS SELECT * FROM mine; SELECT count(*) FROM v WHERE heaps = 1+2":                           "1",
+		"SELECT count(*) FROM (SELECT counters AS 'heaps' FROM positions WHERE heaps <> '') WHERE heaps = 1+2":         "3",
+		"CREATE TEMP TABLE positions AS SELECT 3 AS heaps; " + count + "heaps = 1+2":                                   "1",
+		"CREATE TEMP TABLE t (heaps); UPDATE t SET heaps = 1+2 WHERE (SELECT max(heaps) FROM positions)":               "",
 	})
 }
 

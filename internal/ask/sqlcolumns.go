@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -53,6 +55,7 @@ func holdingOf(about schema.Description, table, column string) holding {
 type ownColumn struct {
 	file  *File // the main file, or an attached one
 	table string
+	name  string
 	holds holding
 }
 
@@ -61,6 +64,15 @@ type checkedSQL struct {
 	sqltext.Statement
 	file  *File
 	reads []schema.ColumnRead
+
+	possible map[string][]ownColumn          // the results of possibleColumns, by name
+	columns  map[schema.ColumnRead]ownColumn // the results of columnOf
+}
+
+// compile finds out what a statement reads. It does not run the statement.
+func (f *File) compile(statement sqltext.Statement) (checkedSQL, error) {
+	reads, err := f.open.ReadsOf(statement.Query())
+	return checkedSQL{statement, f, reads, make(map[string][]ownColumn), make(map[schema.ColumnRead]ownColumn)}, err
 }
 
 // ownerOf returns the nimpass file that has the given name in SQL, if the table is one of nimpass's own in that file.
@@ -75,18 +87,43 @@ func (s checkedSQL) ownerOf(database, table string) *File {
 	return owner
 }
 
-func (s checkedSQL) columnOf(read schema.ColumnRead) ownColumn {
-	owner := s.ownerOf(read.Database, read.Table)
-	if owner == nil {
-		return ownColumn{}
+// columnOf returns the column of nimpass that is read, directly or through a user's view, or else the zero ownColumn.
+func (s checkedSQL) columnOf(ctx context.Context, read schema.ColumnRead) ownColumn {
+	if owner := s.ownerOf(read.Database, read.Table); owner != nil {
+		return ownColumn{owner, read.Table, read.Column, holdingOf(owner.open.About, read.Table, read.Column)}
 	}
-	return ownColumn{owner, read.Table, holdingOf(owner.open.About, read.Table, read.Column)}
+	if _, known := s.columns[read]; !known {
+		s.columns[read] = s.columnOfView(ctx, read)
+	}
+	return s.columns[read]
 }
 
-// candidates returns the reads that a name in the statement may stand for. It leaves out what nimpass's views read.
-func (s checkedSQL) candidates(c sqltext.Column) (reads []schema.ColumnRead) {
+// columnOfView returns the column of nimpass that a column of a user's view passes on, or else the zero ownColumn.
+func (s checkedSQL) columnOfView(ctx context.Context, read schema.ColumnRead) ownColumn {
+	// The SELECT of a view in an attached file would name other tables if it were compiled on its own.
+	if read.Database != "main" && read.Database != "temp" {
+		return ownColumn{}
+	}
+	query := "SELECT sql FROM " + read.Database + ".sqlite_master WHERE type = 'view' AND name = ?"
+	texts, _ := s.file.queryStrings(ctx, query, read.Table) // Without the text, the column is just not checked.
+	definitions, _ := sqltext.Split(cmp.Or(texts...))
+	if len(definitions) != 1 {
+		return ownColumn{}
+	}
+	view, err := s.file.compile(definitions[0])
+	view.columns = s.columns // In a stack of views, each is then traced only once.
+	// A temporary table may hide a table that a saved view reads.
+	isHidden := func(r schema.ColumnRead) bool { return read.Database == "main" && r.Database == "temp" }
+	if err != nil || slices.ContainsFunc(view.reads, isHidden) {
+		return ownColumn{}
+	}
+	return view.commonColumn(ctx, view.originsOfName(strings.ToLower(read.Column), make(map[string]bool)))
+}
+
+// candidates returns the reads of the columns with the given name. It leaves out what nimpass's views read.
+func (s checkedSQL) candidates(name string) (reads []schema.ColumnRead) {
 	for _, read := range s.reads {
-		if strings.EqualFold(read.Column, c.Name) && s.ownerOf(read.Database, read.Within) == nil {
+		if strings.EqualFold(read.Column, name) && s.ownerOf(read.Database, read.Within) == nil {
 			reads = append(reads, read)
 		}
 	}
@@ -95,48 +132,96 @@ func (s checkedSQL) candidates(c sqltext.Column) (reads []schema.ColumnRead) {
 
 // possibleColumns returns the columns of nimpass that a name may stand for. It is quick, whereas resolve compiles the
 // statement again. So a check first looks for a mistake with these columns, and only then makes sure.
-func (s checkedSQL) possibleColumns(c sqltext.Column) (columns []ownColumn) {
-	for _, read := range s.candidates(c) {
-		if column := s.columnOf(read); column.holds != holdsOther && !slices.Contains(columns, column) {
-			columns = append(columns, column)
+func (s checkedSQL) possibleColumns(ctx context.Context, c sqltext.Column) (columns []ownColumn) {
+	if columns, known := s.possible[c.Name]; known {
+		return columns
+	}
+	names := []string{c.Name}
+	for i := 0; i < len(names); i++ {
+		for _, read := range s.candidates(names[i]) {
+			if column := s.columnOf(ctx, read); column.holds != holdsOther && !slices.Contains(columns, column) {
+				columns = append(columns, column)
+			}
+		}
+		sources, _ := s.Sources(names[i])
+		for _, source := range sources {
+			if !slices.Contains(names, source.Name) {
+				names = append(names, source.Name)
+			}
 		}
 	}
+	s.possible[c.Name] = columns
 	return columns
 }
 
 // resolve returns the column of nimpass that a name in the statement certainly stands for, or the zero ownColumn.
-func (s checkedSQL) resolve(c sqltext.Column) (column ownColumn) {
+func (s checkedSQL) resolve(ctx context.Context, c sqltext.Column) ownColumn {
+	return s.commonColumn(ctx, s.origins(c, make(map[string]bool)))
+}
+
+// unknownOrigin stands for values that do not come straight from a column.
+var unknownOrigin = []schema.ColumnRead{{}}
+
+// origins returns the reads from which a name in the statement may get its values. seen holds the names whose origins
+// have been counted already.
+func (s checkedSQL) origins(c sqltext.Column, seen map[string]bool) []schema.ColumnRead {
 	others, err := s.file.open.ReadsOf(s.Without(c))
 	if err != nil { // The name is not an expression, as after the SET of an UPDATE.
-		return ownColumn{}
+		return unknownOrigin
 	}
-	meant := s.candidates(c)
+	meant := s.candidates(c.Name)
 	for _, other := range others {
 		if i := slices.Index(meant, other); i >= 0 {
 			meant = slices.Delete(meant, i, i+1)
 		}
 	}
-	// SQLite reports no read for a column of a subquery. Unless the statement defines the name itself, such a column
-	// only passes on one of the columns that were read.
-	if len(meant) == 0 && !s.MayDefineColumn(c.Name) {
-		meant = s.candidates(c)
+	if len(meant) > 0 {
+		return meant
 	}
-	for i, read := range meant {
-		next := s.columnOf(read)
-		if i > 0 && (next.file != column.file || next.holds != column.holds) {
+	return s.originsOfName(c.Name, seen)
+}
+
+// originsOfName is origins for an alias or a column of a subquery, for which SQLite reports no read. Such a column may
+// pass on any column of that name that was read, and any column that the statement gives that name.
+func (s checkedSQL) originsOfName(name string, seen map[string]bool) []schema.ColumnRead {
+	if seen[name] {
+		return nil
+	}
+	seen[name] = true
+	reads := s.candidates(name)
+	sources, isPlain := s.Sources(name)
+	if !isPlain || reads == nil && sources == nil {
+		return unknownOrigin
+	}
+	for _, source := range sources {
+		reads = append(reads, s.origins(source, seen)...)
+	}
+	return reads
+}
+
+// commonColumn returns the column of nimpass that the reads are of, or the zero ownColumn if they differ in their file
+// or in what they hold. Its table and its name are empty if the reads differ in those.
+func (s checkedSQL) commonColumn(ctx context.Context, reads []schema.ColumnRead) (column ownColumn) {
+	for i, read := range reads {
+		next := s.columnOf(ctx, read)
+		switch {
+		case i == 0:
+			column = next
+		case next.file != column.file || next.holds != column.holds:
 			return ownColumn{}
+		case next != column:
+			column.table, column.name = "", ""
 		}
-		column = next
 	}
 	return column
 }
 
 // mayHold reports whether a name may stand for a column of nimpass with the given holding.
-func (s checkedSQL) mayHold(c sqltext.Column, wanted holding) bool {
-	return slices.ContainsFunc(s.possibleColumns(c), func(p ownColumn) bool { return p.holds == wanted })
+func (s checkedSQL) mayHold(ctx context.Context, c sqltext.Column, wanted holding) bool {
+	return slices.ContainsFunc(s.possibleColumns(ctx, c), func(p ownColumn) bool { return p.holds == wanted })
 }
 
 // holds reports whether a name certainly stands for a column of nimpass with the given holding.
-func (s checkedSQL) holds(c sqltext.Column, wanted holding) bool {
-	return s.mayHold(c, wanted) && s.resolve(c).holds == wanted
+func (s checkedSQL) holds(ctx context.Context, c sqltext.Column, wanted holding) bool {
+	return s.mayHold(ctx, c, wanted) && s.resolve(ctx, c).holds == wanted
 }

@@ -132,38 +132,3 @@ func (s Statement) CountOf(name string) (count int) {
 
 // names reports whether a word is the given name, in any letter case, with or without quotes.
 func names(word, name string) bool { return !isValue(word) && strings.EqualFold(unquote(word), name) }
-
-// startsDefinition reports whether the words from an index on are the "AS (" of a WITH, or the "AS SELECT" of a view.
-func (s Statement) startsDefinition(at int) bool {
-	return s.is(at, "as") && s.isAny(at+1, "( not materialized select values with")
-}
-
-// MayDefineTable reports whether the statement may define a table of the given name, as a WITH does.
-func (s Statement) MayDefineTable(name string) bool {
-	for at, word := range s.words {
-		if names(word, name) && (s.word(at+1) == "(" || s.startsDefinition(at+1)) {
-			return true
-		}
-	}
-	return false
-}
-
-// MayDefineColumn reports whether the statement may define a column of the given name: by an alias, in a WITH, or by a
-// UNION. It errs towards true.
-func (s Statement) MayDefineColumn(name string) bool {
-	lastUse, lastBracket := -1, -1
-	for at, word := range s.words {
-		switch {
-		case word == "(":
-			lastBracket = at
-		case word == ")" && lastUse > lastBracket && s.startsDefinition(at+1), s.is(at, "union"):
-			return true
-		case !names(word, name):
-		case s.isAny(at-1, ". , ( = < > select distinct all where and or not on by case when having"):
-			lastUse = at
-		default:
-			return true
-		}
-	}
-	return false
-}

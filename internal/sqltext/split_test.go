@@ -53,9 +53,13 @@ func FuzzSplit(f *testing.F) {
 				t.Errorf("%q holds %q, which splits again into %v", script, s.SQL, again)
 			}
 			_, _, _ = Params{}.Bind(s) // these must not panic
-			_, _, _ = s.Check(), s.Comparisons(nil), s.ComparedColumns()
+			_, _ = s.Check(), s.ComparedColumns()
 			for _, c := range s.Columns() {
-				_, _, _ = s.Without(c), s.TakesAsNumber(c), s.MayDefineColumn(c.Name)
+				_, _ = s.Without(c), s.TakesAsNumber(c)
+				_, _ = s.Sources(c.Name)
+			}
+			for _, c := range s.Comparisons(nil) {
+				_ = c.PicksMatches()
 			}
 		}
 	})
