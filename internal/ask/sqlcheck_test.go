@@ -183,6 +183,8 @@ func TestRightSQLIsNotRefused(t *testing.T) {
 		"SELECT count(*) FILTER (WHERE rule = 'nonempty') FROM position_values":                lacking,
 		values + "NOT (heap_count >= 0 AND rule = 'nonempty')":                                 "360",
 		values + "NOT heap_count AND rule = 'nonempty'":                                        lacking,
+		"SELECT count(*) FROM value_groups WHERE rule = 'misere'":                              "!value_groups has no rows for it",
+		"SELECT sum(positions) FROM value_groups WHERE rule <> 'misere'":                       "240",
 		values + "NOT rule <> 'nonempty'":                                                      lacking,
 
 		count + "(:all = 'all' OR heaps = :all)":                    "120",
@@ -201,16 +203,24 @@ func TestSQLIsRefusedWhereAPartialFileHasNoRows(t *testing.T) {
 	const whole = "!try: nimpass build --game nim --rules restrictive --heaps 3 --max-heap 7"
 	expect(t, path, map[string]string{
 		"SELECT mex(to_value) FROM options WHERE heaps = :heaps AND rule = 'restrictive'": "!so options is empty",
-		"SELECT count(*) FROM options":                                            whole,
-		"SELECT count(*) FROM MOVES":                                              whole,
-		"SELECT 1 FROM main.value_groups":                                         whole,
-		"SELECT * FROM mine":                                                      whole,
-		"SELECT count(*) FROM position_values WHERE rule = 'plain'":               "!rule is never 'plain'",
-		"SELECT count(*) FROM positions WHERE heaps = '1+9'":                      "!outside this dataset",
-		"SELECT count(*) FROM positions WHERE heaps = :heaps":                     "0",
-		"SELECT count(*) FROM answer_losses":                                      "14",
-		"WITH options AS (SELECT id FROM positions) SELECT count(*) FROM options": "14",
-		"CREATE TEMP TABLE moves AS SELECT 1; SELECT count(*) FROM moves":         "1",
+		"SELECT count(*) FROM options":                                                                      whole,
+		"SELECT count(*) FROM MOVES":                                                                        whole,
+		"SELECT 1 FROM main.value_groups":                                                                   whole,
+		"SELECT * FROM mine":                                                                                whole,
+		"SELECT count(*) FROM position_values WHERE rule = 'plain'":                                         "!rule is never 'plain'",
+		"SELECT count(*) FROM positions WHERE heaps = '1+9'":                                                "!outside this dataset",
+		"SELECT count(*) FROM positions WHERE heaps = :heaps":                                               "0",
+		"SELECT count(*) FROM positions WHERE restrictive = 3":                                              whole,
+		"SELECT count(*) FROM positions WHERE 0 < restrictive":                                              whole,
+		"SELECT count(*) FROM positions WHERE restrictive BETWEEN 1 AND 3":                                  whole,
+		"SELECT count(*) FROM positions_by_value WHERE value IN (0, 1)":                                     "!so value is never above 0",
+		"SELECT count(*) FROM positions WHERE restrictive BETWEEN 0 AND 3":                                  "14",
+		"SELECT count(*) FROM positions WHERE restrictive NOT BETWEEN 1 AND 3":                              "14",
+		"SELECT count(*) FROM positions WHERE restrictive <> 3 AND NOT restrictive > 0 AND 5 > restrictive": "14",
+		"SELECT count(*) FROM positions WHERE plain = 3 AND heaps = '1+2'":                                  "1",
+		"SELECT count(*) FROM answer_losses":                                                                "14",
+		"WITH options AS (SELECT id FROM positions) SELECT count(*) FROM options":                           "14",
+		"CREATE TEMP TABLE moves AS SELECT 1; SELECT count(*) FROM moves":                                   "1",
 	})
 	// The SQL of a shipped query is answered or refused as that query is.
 	expect(t, path, map[string]string{
@@ -245,6 +255,9 @@ func TestSQLIsCheckedInEveryKindOfFile(t *testing.T) {
 	})
 	expect(t, kit.Sheets(t, engine.Bounds{Heaps: 2, MaxHeap: 2}), map[string]string{
 		"SELECT period FROM sheets WHERE fixed = 1+1": "!fixed = '1+1'", "SELECT period FROM sheets WHERE fixed = 2": "4",
+		"SELECT * FROM sheets WHERE fixed = '99'":         "!needs the sheet of 99",
+		"SELECT * FROM sheet_values WHERE fixed = '3'":    "!try: nimpass sheets",
+		"SELECT count(*) FROM sheets WHERE fixed <> '99'": "6",
 	})
 }
 

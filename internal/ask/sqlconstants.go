@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ import (
 // checkConstant refuses a comparison of one of nimpass's columns with a constant that the column can never hold.
 func (column ownColumn) checkConstant(ctx context.Context, c sqltext.Comparison) error {
 	text := c.Constant.Text
-	_, errNumber := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	number, errNumber := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	switch {
 	case column.holds == holdsOther, text == "": // An empty parameter is the usual way to leave a condition out.
 		return nil
@@ -32,10 +33,27 @@ func (column ownColumn) checkConstant(ctx context.Context, c sqltext.Comparison)
 	case column.holds == holdsValues && !c.Constant.IsNumber && errNumber != nil:
 		return hint.With(fmt.Errorf("%s holds numbers, and never %s", c.Column.Typed, describe(c.Constant)),
 			hint.Advice("%s = 0 for the losses, or %[1]s > 0 for the wins", c.Column.Typed))
+	case column.holds == holdsValues && errNumber == nil:
+		return column.checkValueIsKept(ctx, c, number)
 	case c.Test == sqltext.Order:
 		return nil
 	}
 	return column.checkName(ctx, c)
+}
+
+// checkValueIsKept refuses to look in a partial file for a value above those that the file keeps.
+func (column ownColumn) checkValueIsKept(ctx context.Context, c sqltext.Comparison, value float64) error {
+	meta, _ := column.file.open.About.(schema.Meta)
+	// A partial file has one rule, and its views have no other. Its column plain is limited only if that is the rule.
+	isOfRule := column.name == "value" || column.table == "positions" && column.name == meta.DefaultRule()
+	largest := float64(meta.MaxValue)
+	isAbove := value > largest && (c.Test != sqltext.Order || c.Sign == ">=") || value >= largest && c.Sign == ">"
+	if !meta.Partial || !isOfRule || !isAbove || !c.PicksMatches() {
+		return nil
+	}
+	cause := fmt.Errorf("%s is partial, so %s is never above %d there: the file has only %s",
+		filepath.Base(column.file.Path), c.Column.Typed, meta.MaxValue, keptPositions(meta))
+	return hint.With(cause, column.file.wholeFileHint(ctx, meta))
 }
 
 // checkName refuses the name of a rule, a game or a kind of turn that the column does not have.
@@ -55,6 +73,10 @@ func (column ownColumn) checkName(ctx context.Context, c sqltext.Comparison) err
 		}
 		rule, _ := engine.ParseRule(c.Constant.Text)
 		meant = rule.Name
+		if column.table == "value_groups" && slices.Contains(names, meant) && !rule.HasValues && c.PicksMatches() {
+			return hint.With(fmt.Errorf("the rule %s has only wins and losses, so value_groups has no rows for it", meant),
+				hint.Advice("SELECT nim_sum, %s, count(*) FROM positions GROUP BY 1, 2", meant))
+		}
 	default:
 		return nil
 	}
@@ -88,19 +110,42 @@ func (column ownColumn) checkPosition(ctx context.Context, c sqltext.Comparison)
 		return hint.With(fmt.Errorf("%s is never %s, because that position is stored as '%s'",
 			c.Column.Typed, describe(c.Constant), stored), column.correction(c, stored))
 	}
-	if err := column.file.coverage.CheckInside(ctx, stored); err != nil && c.PicksMatches() {
+	if err := column.checkInside(ctx, stored); err != nil && c.PicksMatches() {
 		return err
 	}
 	return nil
 }
 
-// withSuggestions adds to the refusal of a position outside the file the commands that do give its value.
+// checkInside refuses a position that is outside the bounds of a dataset, or that has no sheet in a file of sheets.
+func (column ownColumn) checkInside(ctx context.Context, stored string) error {
+	if !column.isOfSheets() {
+		return column.file.coverage.CheckInside(ctx, stored)
+	}
+	_, err := column.file.prepare(ctx, column.questionAbout(stored))
+	return err
+}
+
+func (column ownColumn) isOfSheets() bool {
+	_, isSheets := column.file.open.About.(schema.Sheets)
+	return isSheets
+}
+
+// questionAbout returns the shipped question that needs the rows of a position, which must be in its stored form.
+func (column ownColumn) questionAbout(stored string) *Question {
+	name, parameter := "value", "heaps"
+	if column.isOfSheets() {
+		name, parameter = "formula", "fixed"
+	}
+	q, _ := Ask(name, Values{parameter: stored})
+	return q
+}
+
+// withSuggestions adds to the refusal of a position outside the file the commands that do answer for it.
 func (column ownColumn) withSuggestions(ctx context.Context, c sqltext.Comparison, refusal error) error {
 	if !errors.Is(refusal, queries.ErrUnanswerable) {
 		return refusal
 	}
-	q, _ := Ask("value", Values{"heaps": c.Constant.Text}) // The position is in its stored form.
-	return column.file.suggest(ctx, q.refusedRequest(refusal))
+	return column.file.suggest(ctx, column.questionAbout(c.Constant.Text).refusedRequest(refusal))
 }
 
 // describe names a constant for a message.

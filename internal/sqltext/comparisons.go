@@ -25,6 +25,8 @@ type Comparison struct {
 	Column   Column
 	Constant Constant
 	Test     Test
+	// Sign is >, >=, < or <= in a test of Order, as if the column came first. It is empty for NOT BETWEEN.
+	Sign string
 
 	statement *Statement
 	start     int // the index of the comparison's first word
@@ -63,16 +65,20 @@ func (s Statement) comparisonsAt(at int, params Params) (found []Comparison) {
 	if column, end := s.operandAt(at); end > at {
 		op := s.operatorAt(end)
 		for _, constant := range append(s.constantsAfter(op, params), s.casesOf(at, end, params)...) {
-			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
+			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test, Sign: op.sign})
+			op.sign = reversed(op.sign) // The second end of BETWEEN is the upper one.
 		}
 	} else if constant, end := s.constantAt(at, params); end > at && (s.word(at) != "(" || s.opensGroup(at)) {
 		op := s.operatorAt(end)
 		if column, isColumn := s.columnAfter(op); isColumn {
-			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test})
+			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test, Sign: reversed(op.sign)})
 		}
 	}
 	return append(found, s.rowComparisonsAt(at, params)...)
 }
+
+// reversed returns the sign that means the same when the two sides change places.
+var reversed = strings.NewReplacer("<", ">", ">", "<").Replace
 
 // operandAt reads a column, which may stand in brackets. If there is none, end is not after at.
 func (s Statement) operandAt(at int) (column Column, end int) {
@@ -199,6 +205,7 @@ type operator struct {
 	end   int // the index of the first word after the operator
 	takes operands
 	test  Test
+	sign  string // as in a Comparison
 }
 
 // operands says what follows an operator. The zero value means that there is no operator.
@@ -216,8 +223,10 @@ func (s Statement) operatorAt(at int) operator {
 	for len(s.word(at)) == 1 && strings.Contains("=!<>", s.word(at)) {
 		signs, at = signs+s.word(at), at+1
 	}
-	if test, known := testOfSigns[signs]; known {
-		return operator{at, oneValue, test}
+	if test, known := testOfSigns[signs]; test == Order {
+		return operator{end: at, takes: oneValue, test: test, sign: signs}
+	} else if known {
+		return operator{end: at, takes: oneValue, test: test}
 	} else if signs != "" {
 		return operator{}
 	}
@@ -227,15 +236,17 @@ func (s Statement) operatorAt(at int) operator {
 	}
 	switch {
 	case s.is(at, "is") && s.is(at+1, "not"):
-		return operator{at + 2, oneValue, Unequal}
+		return operator{end: at + 2, takes: oneValue, test: Unequal}
 	case s.is(at, "is"):
-		return operator{at + 1, oneValue, test}
+		return operator{end: at + 1, takes: oneValue, test: test}
 	case s.is(at, "like"), s.is(at, "glob"):
-		return operator{at + 1, oneValue, Pattern}
+		return operator{end: at + 1, takes: oneValue, test: Pattern}
 	case s.is(at, "in") && s.word(at+1) == "(":
-		return operator{at + 2, valueList, test}
+		return operator{end: at + 2, takes: valueList, test: test}
+	case s.is(at, "between") && test == Equal:
+		return operator{end: at + 1, takes: twoEnds, test: Order, sign: ">="}
 	case s.is(at, "between"):
-		return operator{at + 1, twoEnds, Order}
+		return operator{end: at + 1, takes: twoEnds, test: Order}
 	}
 	return operator{}
 }
