@@ -37,11 +37,25 @@ func (f *File) checkSQL(ctx context.Context, statement sqltext.Statement, params
 		if !known && slices.ContainsFunc(s.possibleColumns(ctx, c.Column), isMistake) {
 			meanings[c.Column] = s.resolve(ctx, c.Column)
 		}
-		if err := cmp.Or(ctx.Err(), meanings[c.Column].checkConstant(ctx, c)); err != nil {
-			return meanings[c.Column].withSuggestions(ctx, c, err)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := meanings[c.Column].checkConstant(ctx, c); err != nil {
+			return s.explainAlias(ctx, c.Column, meanings[c.Column].withSuggestions(ctx, c, err))
 		}
 	}
 	return nil
+}
+
+// explainAlias adds the likely cause to the refusal of a column, if the statement has an alias of the column's name.
+func (s checkedSQL) explainAlias(ctx context.Context, c sqltext.Column, refusal error) error {
+	column := s.resolve(ctx, c)
+	if column.name != c.Name || strings.Contains(c.Typed, ".") || !s.HasAlias(c.Name) {
+		return refusal
+	}
+	const text = "SQLite takes %s as the column of %s here, and not as the alias of that name: %s"
+	return hint.With(fmt.Errorf(text, c.Typed, column.table, refusal.Error()),
+		append([]hint.Hint{hint.Advice("another name for the alias")}, hint.Of(refusal)...)...)
 }
 
 // emptyIfPartial lists the tables and views in which a partial file has no rows.
@@ -72,7 +86,7 @@ func (s checkedSQL) checkEmptyTables(ctx context.Context) error {
 func (s checkedSQL) checkOutcomes(ctx context.Context) error {
 	for _, c := range s.Columns() {
 		if s.TakesAsNumber(c) && s.holds(ctx, c, holdsOutcomes) {
-			return notANumberError(c, "SQL takes either as 0 here")
+			return s.explainAlias(ctx, c, notANumberError(c, "SQL takes either as 0 here"))
 		}
 	}
 	for _, pair := range s.ComparedColumns() {

@@ -105,6 +105,10 @@ func TestSQLThatCannotMeanWhatItSaysIsRefused(t *testing.T) {
 		count + "CASE misere WHEN misere THEN 1 END":    "120",
 		count + "misere IN (SELECT misere FROM mine)":   "0",
 
+		"SELECT heap_count AS heaps, count(*) FROM positions GROUP BY heap_count HAVING heaps > 2": "!not as the alias",
+		"SELECT misere = 'win' AS misere FROM positions WHERE NOT misere":                          "!try: another name for the alias",
+		"SELECT heaps AS heaps FROM positions WHERE heaps > 2":                                     "!refused: heaps is text",
+
 		mex + "heaps = '1+9' AND rule = 'restrictive'":   "!1+9 is outside this dataset",
 		mex + "heaps = '2+5+6' AND rule = 'misere'":      "!to_outcome = 'loss'",
 		mex + "heaps = '2+5+6' AND rule = 'nonempty'":    "!rule is never 'nonempty' in this file",

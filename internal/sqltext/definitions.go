@@ -102,3 +102,13 @@ func (s Statement) listedSource(at int) (_ Column, isListed bool) {
 	}
 	return Column{}, true
 }
+
+// HasAlias reports whether the statement has "AS name", for anything but a column of that same name.
+func (s Statement) HasAlias(name string) bool {
+	for at, word := range s.words {
+		if names(word, name) && s.is(at-1, "as") && s.aliasedSource(at).Name != name {
+			return true
+		}
+	}
+	return false
+}
