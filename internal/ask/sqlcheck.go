@@ -27,7 +27,8 @@ func (f *File) checkSQL(ctx context.Context, statement sqltext.Statement, params
 		return nil // Running the statement gives the error, with better words.
 	}
 	comparisons := statement.Comparisons(params)
-	if err := cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(ctx), s.checkRuleHasValues(ctx, comparisons)); err != nil {
+	err = cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(ctx), s.checkRuleHasValues(ctx, comparisons))
+	if err != nil {
 		return err
 	}
 	meanings := make(map[sqltext.Column]ownColumn) // A list after IN has many comparisons of one column.

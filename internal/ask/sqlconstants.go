@@ -74,7 +74,8 @@ func (column ownColumn) checkName(ctx context.Context, c sqltext.Comparison) err
 		rule, _ := engine.ParseRule(c.Constant.Text)
 		meant = rule.Name
 		if column.table == "value_groups" && slices.Contains(names, meant) && !rule.HasValues && c.PicksMatches() {
-			return hint.With(fmt.Errorf("the rule %s has only wins and losses, so value_groups has no rows for it", meant),
+			const text = "the rule %s has only wins and losses, so value_groups has no rows for it"
+			return hint.With(fmt.Errorf(text, meant),
 				hint.Advice("SELECT nim_sum, %s, count(*) FROM positions GROUP BY 1, 2", meant))
 		}
 	default:
@@ -166,7 +167,8 @@ func (column ownColumn) correction(c sqltext.Comparison, text string) hint.Hint 
 		return hint.Advice("%s as the value of %s", text, c.Constant.Typed)
 	case c.Constant.IsParameter:
 		assignment := c.Constant.Typed[1:] + "=" + text
-		return hint.Advice("%s (at the prompt or in a file of SQL: .param %s)", hint.Command{"-p", assignment}, assignment)
+		const advice = "%s (at the prompt or in a file of SQL: .param %s)"
+		return hint.Advice(advice, hint.Command{"-p", assignment}, assignment)
 	case c.Test == sqltext.Unequal:
 		return hint.Advice("%s <> '%s'", c.Column.Typed, text)
 	}

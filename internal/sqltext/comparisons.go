@@ -71,7 +71,8 @@ func (s Statement) comparisonsAt(at int, params Params) (found []Comparison) {
 	} else if constant, end := s.constantAt(at, params); end > at && (s.word(at) != "(" || s.opensGroup(at)) {
 		op := s.operatorAt(end)
 		if column, isColumn := s.columnAfter(op); isColumn {
-			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test, Sign: reversed(op.sign)})
+			sign := reversed(op.sign)
+			found = append(found, Comparison{Column: column, Constant: constant, Test: op.test, Sign: sign})
 		}
 	}
 	return append(found, s.rowComparisonsAt(at, params)...)

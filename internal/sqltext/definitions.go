@@ -23,14 +23,15 @@ func (s Statement) MayDefineTable(name string) bool {
 }
 
 // Sources returns the columns that the statement gives a new name: heaps for the name h, in SELECT heaps AS h or in
-// WITH t(h) AS (SELECT heaps …). isPlain is false if the statement may also define the name in another way, such as by
-// an expression or a UNION. It errs towards false.
+// WITH t(h) AS (SELECT heaps …). isPlain is false if the statement may also define the name in another way, such as
+// by an expression or a UNION. It errs towards false.
 func (s Statement) Sources(name string) (sources []Column, isPlain bool) {
 	for at, word := range s.words {
 		if s.is(at, "union") {
 			return nil, false
 		}
-		if !names(word, name) && (!s.is(at-1, "as") || !strings.EqualFold(unquote(word), name)) { // AS 'h' is an alias too.
+		isAlias := s.is(at-1, "as") && strings.EqualFold(unquote(word), name) // After AS, even 'h' is a name.
+		if !isAlias && !names(word, name) {
 			continue
 		}
 		source, isListed := s.listedSource(at)

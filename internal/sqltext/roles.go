@@ -36,7 +36,7 @@ func (c Comparison) PicksMatches() bool {
 func (c Comparison) Role() Role {
 	s, start := c.statement, c.start
 	var isNegated, isAggregated, isPart bool
-	// Go back to the start of the clause. A NOT applies to the comparison unless an AND or the like stands between them.
+	// Go back to the start of the clause. A NOT applies to the comparison unless an AND or the like is in between.
 	at, notApplies := start-1, true
 	for ; at >= 0 && !s.isAny(at, clauses); at-- {
 		switch {
