@@ -34,13 +34,13 @@ func Atlas(ctx context.Context, path string, spec schema.AtlasSpec, options Opti
 // write solves each game under each rule as far as the limits allow, and then publishes the atlas at path.
 func (s atlasContents) write(ctx context.Context, path string, options Options) (schema.Atlas, error) {
 	target, err := prepareTarget(path, options)
-	if err != nil {
+	if err := cmp.Or(err, checkSources(ctx, path, options, s.atlas)); err != nil {
 		return schema.Atlas{}, err
 	}
 	if err := s.search(ctx, roomAt(target.Path), orSilent(options.Progress)); err != nil {
 		return schema.Atlas{}, err
 	}
-	about, err := publish(ctx, target, s, options.Progress)
+	about, err := publish(ctx, path, target, s, options)
 	atlas, _ := about.(schema.Atlas) // zero after an error
 	return atlas, err
 }

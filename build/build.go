@@ -6,9 +6,6 @@ package build
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
 
 	"nimpass/engine"
 	"nimpass/internal/draft"
@@ -25,6 +22,12 @@ type Options struct {
 	Progress engine.Progress // may be nil
 	// Planned, if it is not nil, is called with the estimated cost of a build or an export before the writing starts.
 	Planned func(Cost)
+	// From, if it is not empty, is the path of a file to build on. If the new SQLite file is of the same game, it gets
+	// the tables, views, indexes and triggers that users have added to that file. So it does those of a file that it
+	// replaces. Position ids in them are rewritten, and the build fails if one of them cannot be carried over.
+	From string
+	// Carried, if it is not nil, is called at the end for each of those two files that has such additions.
+	Carried func(Carried)
 }
 
 func (o Options) reportCost(cost Cost) {
@@ -36,9 +39,16 @@ func (o Options) reportCost(cost Cost) {
 // Build solves the problem and writes it as a dataset at path. Whatever goes wrong, path holds either what it held
 // before or the whole new dataset. Without options.Force, an existing file gives an error that wraps [io/fs.ErrExist].
 func Build(ctx context.Context, path string, problem engine.Problem, options Options) (schema.Meta, error) {
+	outline := schema.Meta{Scripts: schema.ScriptsOf(problem.Game)}
+	if problem.Game != nil { // Otherwise the problem is refused below.
+		outline.Game = problem.Game.String()
+	}
+	if err := checkSources(ctx, path, options, outline); err != nil {
+		return schema.Meta{}, err
+	}
 	return solveInto(ctx, path, problem, options, asSQLite,
 		func(ctx context.Context, target draft.Target, d datasetContents) (schema.Meta, error) {
-			about, err := publish(ctx, target, d, options.Progress)
+			about, err := publish(ctx, path, target, d, options)
 			meta, _ := about.(schema.Meta) // zero after an error
 			return meta, err
 		})
@@ -76,31 +86,6 @@ func prepareTarget(path string, options Options) (draft.Target, error) {
 		target.Sweep()
 	}
 	return target, err
-}
-
-// publish writes the contents to a temporary SQLite file, and gives that file the name of the target once it is
-// complete.
-func publish(ctx context.Context, target draft.Target, c contents,
-	progress engine.Progress) (schema.Description, error) {
-	if _, err := journalsOf(target.Path); err != nil {
-		return nil, err
-	}
-	var about schema.Description
-	target.BeforePublish = clearJournals
-	err := target.Write(func(file *os.File) (err error) {
-		about, err = write(ctx, file.Name(), c, orSilent(progress))
-		if inScript, ok := errors.AsType[*engine.DefinitionError](err); ok && ctx.Err() == nil {
-			return inScript
-		}
-		if err != nil && ctx.Err() == nil {
-			return fmt.Errorf("building %s: %w", target.Path, err)
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return nil, err
-	}
-	return about, nil
 }
 
 // orSilent returns progress, or a function that does nothing if progress is nil.

@@ -12,7 +12,7 @@ import (
 func buildAdjusted(ctx context.Context, path string, p engine.Problem, adjust func(datasetContents, *heapLayout) datasetContents) error {
 	d, l, err := heapContents(p)
 	if err == nil {
-		_, err = publish(ctx, draft.Target{Path: path}, adjust(d, l), nil)
+		_, err = publish(ctx, path, draft.Target{Path: path}, adjust(d, l), Options{})
 	}
 	return err
 }

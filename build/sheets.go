@@ -35,7 +35,7 @@ func writeSheets(ctx context.Context, path string, budget engine.SheetBudget, op
 		return schema.Sheets{}, err
 	}
 	target, err := prepareTarget(path, options)
-	if err != nil {
+	if err := cmp.Or(err, checkSources(ctx, path, options, schema.Sheets{})); err != nil {
 		return schema.Sheets{}, err
 	}
 	c, room := sheetContents{about: schema.Sheets{Budget: budget, ToolVersion: Version}}, roomAt(target.Path)
@@ -57,7 +57,7 @@ func writeSheets(ctx context.Context, path string, budget engine.SheetBudget, op
 	if err := engine.ProveSheets(ctx, c.sheets, options.Progress); err != nil {
 		return schema.Sheets{}, cmp.Or(ctx.Err(), failf("%v", err))
 	}
-	about, err := publish(ctx, target, c, options.Progress)
+	about, err := publish(ctx, path, target, c, options)
 	sheets, _ := about.(schema.Sheets) // It is zero after an error.
 	return sheets, err
 }

@@ -5,6 +5,7 @@ package schema
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -152,6 +153,13 @@ func details(about Description, entries map[string]string, keys string) iter.Seq
 
 // A changedError means that someone edited the file with SQL, as opposed to damage to its bytes.
 type changedError struct{ error }
+
+// WasEdited reports whether an error from opening a file means that someone has changed nimpass's part of its schema or
+// its description.
+func WasEdited(err error) bool {
+	_, ok := errors.AsType[changedError](err)
+	return ok
+}
 
 func changedf(format string, args ...any) error { return changedError{fmt.Errorf(format, args...)} }
 

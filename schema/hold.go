@@ -41,9 +41,7 @@ func (f *File) hold(ctx context.Context, use func(*connection) error) (err error
 	err = cmp.Or(f.lock(ctx, c), f.state.check())
 	if err == nil {
 		err = use(c)
-		if ctx.Err() == nil {
-			err = cmp.Or(f.state.check(), err) // A change explains any error that use has met.
-		}
+		err = cmp.Or(f.state.check(), err) // A change explains any error that use has met.
 	}
 	return cmp.Or(err, f.release(c))
 }

@@ -106,7 +106,6 @@ func openAt(ctx context.Context, s state, writable bool) (*File, error) {
 		return f, nil
 	}
 	_ = f.Close() // nothing was written, and err is what matters
-	_, wasChanged := errors.AsType[changedError](err)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -117,7 +116,7 @@ func openAt(ctx context.Context, s state, writable bool) (*File, error) {
 	case !h.isOurs():
 		return nil, fmt.Errorf("%s is not a nimpass file: "+
 			"its application_id shows that it is another program's SQLite database", path)
-	case wasChanged:
+	case WasEdited(err):
 		return nil, hint.With(fmt.Errorf("%s was changed after nimpass made it: %w", path, err),
 			hint.Advice("undo the change in sqlite3, or get the file again; "+
 				"columns of your own can go in a table of your own"))

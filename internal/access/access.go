@@ -36,7 +36,7 @@ func underAnotherGroup(mode os.FileMode) os.FileMode {
 // folder above the file. It reports false where it cannot tell, as on Windows or for a file with an access control list.
 func IsPublic(path string) bool {
 	path, err := realPath(path)
-	if err != nil || runtime.GOOS == "windows" || !allowsEveryone(path, 0o044) {
+	if err != nil || runtime.GOOS == "windows" || !LetsAllRead(path) {
 		return false
 	}
 	for path != filepath.Dir(path) {
@@ -47,6 +47,9 @@ func IsPublic(path string) bool {
 	}
 	return true
 }
+
+// LetsAllRead reports whether the permissions of the file itself let every user read it.
+func LetsAllRead(path string) bool { return allowsEveryone(path, 0o044) }
 
 func allowsEveryone(path string, rights os.FileMode) bool {
 	info, err := os.Stat(path)

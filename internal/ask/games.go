@@ -193,7 +193,7 @@ func (f *File) withScriptSource(ctx context.Context, h hint.Hint, typed string) 
 	}
 	h.Commands = append([]hint.Command{command}, h.Commands[1:]...)
 	if fromFile {
-		h.Commands[0] = command.With(f.runFlags()...)
+		h.Commands[0] = WithoutInheritedBounds(command, f.about(ctx)).With(f.runFlags()...)
 		careful := f.readScriptFirst(h.Commands...)
 		h.Commands, h.Remark = careful.Commands, strings.TrimSpace(h.Remark+" "+careful.Remark)
 	}

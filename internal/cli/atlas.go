@@ -45,7 +45,7 @@ func (*atlasCommand) manual() manual {
 	return manual{
 		name: "atlas", arguments: "[GAME...] [flags]",
 		summary: "Solve games for heaps of any size, with proof, and write an atlas",
-		maxArgs: math.MaxInt, takesRanges: true,
+		maxArgs: math.MaxInt, takesRanges: true, makes: schema.Atlas{},
 		about: aboutGamesOfSums + `Rules: restrictive, nonempty
 
 For each game, atlas finds the values of single heaps, their periods, and the game's classes.
@@ -82,6 +82,7 @@ func (c *atlasCommand) declare(flags *pflag.FlagSet) {
 	flags.Func("effort", "multiply the work allowed for each game by `E` (default 1, which is a few seconds)",
 		atLeastOne(&b.Effort))
 	c.scripts.declare(flags)
+	flags.Lookup("from").Usage = aboutFromFlag
 	c.write.declare(flags)
 }
 
@@ -141,7 +142,7 @@ func (c *atlasCommand) run(ctx context.Context, s *session, typed commandLine) (
 		bar.opening = fmt.Sprintf("Solving %s. Most take a moment, but a hard game takes roughly %d seconds.",
 			words.Count(charts, "game"), effort*secondsPerEffort)
 	}
-	atlas, err := build.Atlas(ctx, typed.path, c.spec, build.Options{Force: c.write.force, Progress: bar.update})
+	atlas, err := build.Atlas(ctx, typed.path, c.spec, s.buildOptions(typed, c.write, bar))
 	bar.clear()
 	if err != nil || c.write.quiet {
 		return explainExistingFile(ctx, err, typed, "")

@@ -18,7 +18,7 @@ type buildCommand struct {
 }
 
 func (*buildCommand) manual() manual {
-	return manual{name: "build", arguments: "[flags]",
+	return manual{name: "build", arguments: "[flags]", makes: schema.Meta{},
 		summary: "Solve every position of a game within bounds, and write a dataset",
 		about: aboutGames + aboutRules + `
 Examples:
@@ -26,12 +26,14 @@ Examples:
   nimpass build --max-heap 4095 --max-value 0 -d losses.db
   nimpass build --game kayles --max-counters 20 -d kayles.db
   nimpass build --game chocolate --box 31,15,31 -d chocolate.db
+  nimpass build --from mail.db --max-heap 60 --rules +no_repeat -d larger.db
 
 `}
 }
 
 func (c *buildCommand) declare(flags *pflag.FlagSet) {
 	c.problem.declare(flags)
+	flags.Lookup("from").Usage = aboutFromFlag
 	c.write.declare(flags)
 }
 
@@ -54,7 +56,7 @@ func (c *buildCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if c.write.dryRun {
 		return s.printDryRun("build", typed.path, job, c.write.force)
 	}
-	meta, cost, err := s.runPlanned(job, c.write.writeFlags)
+	meta, cost, err := s.runPlanned(job, typed, c.write.writeFlags)
 	if err != nil || c.write.quiet {
 		return explainExistingFile(ctx, err, typed, ask.CostRemark(cost))
 	}

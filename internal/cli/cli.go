@@ -13,6 +13,7 @@ import (
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/schema"
 )
 
 // System holds the parts of the process that the commands use: the standard streams and the handling of Ctrl-C.
@@ -42,6 +43,8 @@ type manual struct {
 	maxArgs     int  // the largest number of positional arguments
 	takesRanges bool // the command accepts a range of games, such as sub.star:N=3..12
 	printsRows  bool // the command prints rows, so it accepts --format, --no-header and --pivot
+	// makes is an empty description of the kind of SQLite file that the command builds, or nil if it builds none.
+	makes schema.Description
 }
 
 func commands() []command {
@@ -81,7 +84,7 @@ func (s session) execute(ctx context.Context, args []string) (hint.Note, int) {
 		return s.noteAndStatus(err, help)
 	}
 	help = help.With(strings.Fields(c.manual().name)...)
-	typed, err := s.parse(c, args)
+	c, typed, err := s.parseWithBase(ctx, c, args)
 	if err != nil {
 		return s.noteAndStatus(err, help)
 	}

@@ -64,7 +64,7 @@ func (c *exportCommand) run(ctx context.Context, s *session, typed commandLine) 
 		return s.printDryRun("export", c.out, job, c.write.force)
 	}
 	start := time.Now()
-	meta, cost, err := s.runPlanned(job, c.write.writeFlags)
+	meta, cost, err := s.runPlanned(job, typed, c.write.writeFlags)
 	switch {
 	case errors.Is(err, fs.ErrExist):
 		return hint.With(err, hint.Hint{Commands: []hint.Command{withUnusedFile(typed)}, Remark: ask.CostRemark(cost)})

@@ -15,6 +15,7 @@ import (
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/schema"
 )
 
 // A commandLine records a command line as it was typed, so that a hint can suggest the same command with one change.
@@ -24,6 +25,8 @@ type commandLine struct {
 	flags     []typedFlag // every flag except --db, in the order typed
 	path      string      // the value of --db, or the session's file if --db was not given
 	pathGiven bool        // --db was given
+	// base describes the file of --from if the command builds on that file. Its settings are among the flags.
+	base schema.Description
 }
 
 // A typedFlag is one flag of a command line.
@@ -69,7 +72,11 @@ func (l commandLine) flagWords() (words []string) {
 
 // command returns the words of the command line, without --db. [ask.WithFileFlag] adds that flag.
 func (l commandLine) command() hint.Command {
-	return slices.Concat(strings.Fields("nimpass "+l.name), l.args, l.flagWords())
+	command := slices.Concat(strings.Fields("nimpass "+l.name), l.args, l.flagWords())
+	if l.base != nil && l.has("from") {
+		return ask.WithoutInheritedBounds(command, l.base)
+	}
+	return command
 }
 
 // whole returns the words of the command line, with --db if that was given.
@@ -146,6 +153,9 @@ func (s *session) parse(c command, args []string) (commandLine, error) {
 		}
 		if !m.takesRanges && (typedFlag{flag.Name, words}).hasRange() {
 			return nil // The range is refused below, because the hint needs the whole command line.
+		}
+		if (typedFlag{flag.Name, words}).isRelative(m.makes) {
+			return nil // parseWithBase gives it its meaning.
 		}
 		return flags.Set(flag.Name, value)
 	})

@@ -196,6 +196,9 @@ func (p problemFlags) checkMaxValue(typed commandLine, finish func(commandLine) 
 	if typed.name == "build" {
 		export := whole.withScriptSource().without("force").with("out", draft.UnusedName("positions.parquet"))
 		export.name = "export"
+		if !isStoredScript(typed.value("game")) {
+			export = export.without("from")
+		}
 		hints = append(hints, hint.Hint{
 			Commands: []hint.Command{export.command()},
 			Remark:   "That writes the same positions as Parquet, in a small fraction of the space.",

@@ -101,12 +101,12 @@ func (f *scriptFlags) declare(flags *pflag.FlagSet) {
 // load loads the game that each of the texts names. An empty text means Nim.
 func (f scriptFlags) load(ctx context.Context, s *session, typed commandLine,
 	texts ...string) ([]engine.Game, error) {
-	if (f.run || f.from != "") && strings.Join(texts, "") == "" {
+	if typed.base == nil && (f.run || f.from != "") && strings.Join(texts, "") == "" {
 		return nil, hint.With(
 			hint.Usagef("--from and --run-script are for a game named as script:NAME, and no game is named"),
 			hint.Run(ask.WithFileFlag(cmp.Or(f.from, typed.path), hint.Command{"nimpass", "info"})))
 	}
-	if f.from != "" && !slices.ContainsFunc(texts, isStoredScript) {
+	if typed.base == nil && f.from != "" && !slices.ContainsFunc(texts, isStoredScript) {
 		const text = "--from is for a game named as script:NAME, and no game is named that way, so %s would not be read"
 		return nil, hint.With(hint.Usagef(text, f.from), hint.Run(typed.without("from", "run-script").whole()),
 			hint.Advice("script:NAME as the game, for a script that %s carries", f.from))

@@ -26,6 +26,7 @@ type session struct {
 	printer    *output.Printer
 	prompting  bool        // the interactive SQL prompt is running
 	loader     *ask.Loader // loads the current command's games, and is closed when the command ends
+	carried    string      // the lines of the current build's summary that are about the additions of old files
 }
 
 // print writes to standard output.

@@ -21,7 +21,7 @@ type sheetsCommand struct {
 }
 
 func (*sheetsCommand) manual() manual {
-	return manual{name: "sheets", arguments: "[flags]",
+	return manual{name: "sheets", arguments: "[flags]", makes: schema.Sheets{},
 		summary: "Solve Nim boards beside a heap of any size, with proof, and write their sheets",
 		about: `Fix a board of Nim, and add one more heap of 0, 1, 2, ... counters. The sequence of values under
 the rule restrictive is the sheet of that fixed board: the sheet of 2 begins 1, 0, 2, 5.
@@ -42,6 +42,7 @@ func (c *sheetsCommand) declare(flags *pflag.FlagSet) {
 		"multiply the work allowed for each sheet by `E` (default 1, which allows a few million values)",
 		atLeastOne(&c.budget.Effort))
 	rulesFlag(flags, &c.rules, "restrictive")
+	flags.String("from", "", aboutFromFlag)
 	c.write.declare(flags)
 }
 
@@ -61,7 +62,7 @@ func (c *sheetsCommand) run(ctx context.Context, s *session, typed commandLine) 
 	}
 	start, bar := time.Now(), s.newProgress(c.write.quiet)
 	bar.unit = "items"
-	sheets, err := build.Sheets(ctx, typed.path, c.budget, build.Options{Force: c.write.force, Progress: bar.update})
+	sheets, err := build.Sheets(ctx, typed.path, c.budget, s.buildOptions(typed, c.write, bar))
 	bar.clear()
 	if err != nil || c.write.quiet {
 		return explainExistingFile(ctx, err, typed, "")

@@ -25,6 +25,16 @@ import (
 // writeFlags holds --force and --quiet, the flags of every command that solves a game into a file.
 type writeFlags struct{ force, quiet bool }
 
+// buildOptions returns the options of a build. They record in the session what becomes of the additions of old files.
+func (s *session) buildOptions(typed commandLine, flags writeFlags, bar *progress) build.Options {
+	options := build.Options{Force: flags.force, Progress: bar.update}
+	options.Carried = func(report build.Carried) { s.carried += describeCarried(report) }
+	if typed.base != nil {
+		options.From = typed.value("from")
+	}
+	return options
+}
+
 func (w *writeFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&w.force, "force", false, "replace an existing file")
 	flags.BoolVarP(&w.quiet, "quiet", "q", false, "print nothing but errors and notes about a script")
@@ -54,12 +64,15 @@ type plannedJob struct {
 // runPlanned runs the job with a progress bar. It normally does not call job.size, because job.write estimates its own
 // cost. It calls job.size only to suggest other bounds after a failure that the bounds may have caused. That is so if
 // the job failed before it had an estimate, or found a move that leaves the bounds.
-func (s *session) runPlanned(job plannedJob, flags writeFlags) (meta schema.Meta, cost build.Cost, err error) {
+func (s *session) runPlanned(job plannedJob, typed commandLine,
+	flags writeFlags) (meta schema.Meta, cost build.Cost, err error) {
 	bar, planned := s.newProgress(flags.quiet), false
-	meta, err = job.write(build.Options{Force: flags.force, Progress: bar.update, Planned: func(c build.Cost) {
+	options := s.buildOptions(typed, flags, bar)
+	options.Planned = func(c build.Cost) {
 		cost, planned = c, true
 		bar.announceCost(c)
-	}})
+	}
+	meta, err = job.write(options)
 	bar.clear()
 	if _, outside := errors.AsType[*engine.BoundsError](err); planned && !outside {
 		return meta, cost, err
@@ -107,8 +120,7 @@ func explainExistingFile(ctx context.Context, err error, typed commandLine, cost
 		return hint.With(fmt.Errorf("%w, and nimpass cannot open it as a file of its own", err), other)
 	}
 	_ = old.Close() // the file was only read, so nothing can be lost
-	return hint.With(err, other, hint.Advice("--force, to replace that file (%s) and lose whatever you saved in it",
-		old.About.Summary()))
+	return hint.With(err, other, hint.Advice("--force, to replace that file (%s)", old.About.Summary()))
 }
 
 // reportBuilt prints a summary of the file that was just built, and suggests a first query to run on it.
@@ -116,6 +128,9 @@ func (s *session) reportBuilt(ctx context.Context, about schema.Description, sta
 	kind := s.file.As(about)
 	findings, notes := kind.Findings(ctx)
 	if err := s.reportWritten("Built", s.file.Path, about.Summary(), findings, allChecksPassed, start); err != nil {
+		return err
+	}
+	if err := s.print(s.carried); err != nil {
 		return err
 	}
 	first := ask.WithFileFlag(s.file.Path, hint.Command{"nimpass", "query"}.With(kind.FirstQuestion()...))

@@ -61,10 +61,10 @@ func unlock(lock *flock.Flock) {
 	}
 }
 
-func newDraft(target string) (*draft, error) {
+func newDraft(t Target) (*draft, error) {
 	for {
 		name := draftPrefix + strings.ToLower(rand.Text()[:12]) + lockSuffix
-		lock := flock.New(filepath.Join(filepath.Dir(target), name))
+		lock := flock.New(filepath.Join(filepath.Dir(t.Path), name))
 		// An error from TryLock is ignored. If the file system does not support locks, Sweep cannot take the lock
 		// either, and so leaves the draft alone. If no file can be created in the folder, create fails below.
 		if held, err := lock.TryLock(); err == nil {
@@ -73,10 +73,10 @@ func newDraft(target string) (*draft, error) {
 				continue
 			}
 		}
-		file, err := create(draftPath(lock), target)
+		file, err := create(draftPath(lock), t)
 		if err != nil {
 			removeDraft(lock)
-			return nil, fmt.Errorf("cannot write in the folder of %s: %w", target, errors.Unwrap(err))
+			return nil, fmt.Errorf("cannot write in the folder of %s: %w", t.Path, errors.Unwrap(err))
 		}
 		return &draft{file: file, lock: lock}, nil
 	}
@@ -84,9 +84,9 @@ func newDraft(target string) (*draft, error) {
 
 // create creates the draft's file at path. If the draft will replace an existing file, only its owner has access at
 // first, so that private contents are not exposed while they are written.
-func create(path, replaces string) (*os.File, error) {
+func create(path string, t Target) (*os.File, error) {
 	mode := fs.FileMode(0o666)
-	if exists(replaces) {
+	if t.IsPrivate || exists(t.Path) {
 		mode = 0o600
 	}
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)

@@ -281,7 +281,7 @@ func TestADraftThatCannotBeRenamedAtAllSurvivesASweep(t *testing.T) {
 // abandon leaves a draft of x.db and its lock file as a killed process would, and returns the path of the draft.
 func abandon(t *testing.T) string {
 	t.Helper()
-	d, err := newDraft("x.db")
+	d, err := newDraft(Target{Path: "x.db"})
 	must(t, err)
 	must(t, errors.Join(d.file.Close(), d.lock.Close()))
 	return d.file.Name()

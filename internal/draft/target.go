@@ -20,6 +20,8 @@ type Target struct {
 	// BeforePublish, if it is not nil, is called with Path just before the new file gets that name. If it returns an
 	// error, the new file is kept under another name.
 	BeforePublish func(path string) error
+	// IsPrivate lets only the owner read the new file, whoever could read a file that it replaces.
+	IsPrivate bool
 }
 
 // NewTarget checks that path can name a regular file in an existing folder, and returns it as a Target. If the file
@@ -66,7 +68,7 @@ func (t Target) Sweep() {
 // Write creates a draft, calls fill to write its contents, and then gives it the target's name. If the new file
 // replaces an old one, it gets the old file's owner, group and permissions, or else narrower permissions.
 func (t Target) Write(fill func(*os.File) error) error {
-	d, err := newDraft(t.Path)
+	d, err := newDraft(t)
 	if err != nil {
 		return err
 	}
@@ -74,7 +76,7 @@ func (t Target) Write(fill func(*os.File) error) error {
 	if err := d.fill(fill); err != nil {
 		return err
 	}
-	if old, err := os.Stat(t.Path); err == nil && old.Mode().IsRegular() {
+	if old, err := os.Stat(t.Path); err == nil && old.Mode().IsRegular() && !t.IsPrivate {
 		access.Copy(d.file.Name(), t.Path)
 	}
 	return d.publish(t)

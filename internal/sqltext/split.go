@@ -5,6 +5,7 @@ package sqltext
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -156,4 +157,20 @@ func (s Statement) Calls(function string) bool {
 		}
 	}
 	return false
+}
+
+// Names reports whether the statement has the name as one of its words, in quotes or not.
+func (s Statement) Names(name string) bool {
+	return slices.ContainsFunc(s.words, func(word string) bool { return strings.EqualFold(unquote(word), name) })
+}
+
+// Creates reports whether the statement creates an object of the given type, such as table, that is neither temporary
+// nor virtual. It must not run a query to do so, as CREATE TABLE … AS SELECT does.
+func (s Statement) Creates(kind string) bool {
+	isDefinition := s.is(1, kind) || s.is(1, "unique") && s.is(2, kind)
+	bracket := slices.Index(s.words, "(")
+	hasColumns := bracket > 0 && !slices.ContainsFunc(s.words[:bracket], func(word string) bool {
+		return strings.EqualFold(word, "as")
+	})
+	return s.is(0, "create") && isDefinition && (kind != "table" || hasColumns)
 }

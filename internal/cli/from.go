@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nimpass/build"
+	"nimpass/internal/ask"
+	"nimpass/internal/hint"
+	"nimpass/internal/output"
+	"nimpass/internal/words"
+	"nimpass/schema"
+)
+
+// This file lets build, atlas and sheets build on a file, with --from.
+
+const aboutFromFlag = "build on `FILE`: take its settings where no flag replaces them, and carry over " +
+	"the tables, views and indexes that were added to it"
+
+// isRelative reports whether a flag has a meaning only beside the file of --from, in a command that makes the given kind
+// of file: --rules +a,b adds to that file's rules, and a value such as --max-value none removes one of its bounds.
+func (f typedFlag) isRelative(kind schema.Description) bool {
+	value := strings.TrimSpace(f.words[len(f.words)-1])
+	return kind != nil && f.name == "rules" && strings.HasPrefix(value, "+") ||
+		slices.Contains(ask.LiftableBounds(kind), f.name) && strings.EqualFold(value, ask.NoBound)
+}
+
+// parseWithBase is like parse, but a command that builds on a file also gets that file's settings. That takes a fresh
+// command, which parseWithBase returns.
+func (s *session) parseWithBase(ctx context.Context, c command, args []string) (command, commandLine, error) {
+	typed, err := s.parse(c, args)
+	kind := c.manual().makes
+	if err != nil || kind == nil {
+		return c, typed, err
+	}
+	base, err := baseOf(ctx, typed, kind)
+	if err != nil {
+		return c, typed, err
+	}
+	if base == nil {
+		if i := slices.IndexFunc(typed.flags, func(f typedFlag) bool { return f.isRelative(kind) }); i >= 0 {
+			const text = "%s changes a setting of another file, so it needs --from with %s"
+			return c, typed, hint.Usagef(text, hint.Command(typed.flags[i].words), kind.Kind().One)
+		}
+		return c, typed, nil
+	}
+	c, args, err = pickCommand(typed.inheriting(base).whole()[1:])
+	if err == nil {
+		typed, err = s.parse(c, args)
+	}
+	typed.base = base
+	return c, typed, err
+}
+
+// baseOf returns the description of the file of --from. It returns nil if there is no such flag, or if that file is of
+// another kind and gives only a script.
+func baseOf(ctx context.Context, typed commandLine, kind schema.Description) (schema.Description, error) {
+	if !typed.has("from") {
+		return nil, nil
+	}
+	from := &ask.File{Path: typed.value("from")}
+	defer func() { _ = from.Close() }() // the file was only read, so nothing can be lost
+	open, err := from.Open(ctx)
+	switch {
+	case err != nil:
+		return nil, hint.With(fmt.Errorf("--from: %w", err), hint.Advice("check the name after --from"))
+	case open.About.Kind() == kind.Kind():
+		return open.About, nil
+	case slices.ContainsFunc(slices.Concat(typed.args, typed.flagWords()), isStoredScript):
+		return nil, nil
+	}
+	other := open.About.Kind()
+	return nil, hint.With(hint.Usagef("%s is %s, and %s builds only on %s", from.Path, other.One, typed.name,
+		kind.Kind().One), hint.Advice("nimpass %s --from %s", other.Maker, hint.Command{from.Path}))
+}
+
+// inheriting returns the command line with the settings of a file wherever it names none, and with no relative flag.
+func (l commandLine) inheriting(base schema.Description) commandLine {
+	named := func(flag string) bool {
+		return flag == "game" && len(l.args) > 0 || slices.ContainsFunc(l.flags, func(f typedFlag) bool {
+			return f.name == flag && (flag != "rules" || !f.isRelative(base))
+		})
+	}
+	var flags []typedFlag
+	for _, setting := range ask.SettingsOf(base) {
+		if !slices.ContainsFunc(ask.FlagsOfSetting(base, setting.Flag), named) {
+			flags = append(flags, typedFlag{setting.Flag, []string{"--" + setting.Flag, setting.Value}})
+		}
+	}
+	for _, flag := range l.flags {
+		if !flag.isRelative(base) {
+			flags = append(flags, flag)
+		} else if flag.name == "rules" {
+			flags = append(flags, typedFlag{"rules", []string{"--rules", strings.ReplaceAll(flag.words[1], "+", "")}})
+		}
+	}
+	l.flags = flags
+	return l
+}
+
+// describeCarried returns lines that say what became of the additions of a file.
+func describeCarried(report build.Carried) (text string) {
+	line := func(format string, items []string) {
+		if items != nil {
+			text += output.EscapeControls(fmt.Sprintf(format, report.From, strings.Join(items, ", "))) + "\n"
+		}
+	}
+	var carried []string
+	for _, item := range report.Carried {
+		carried = append(carried, item.String())
+		if item.Rewritten != nil {
+			carried[len(carried)-1] += " (position ids rewritten in " + words.List(item.Rewritten, "and") + ")"
+		}
+	}
+	line("Carried over from %s: %s.", carried)
+	for _, index := range report.Dropped {
+		line("Dropped the %[2]s of %[1]s, which does not apply to the new file.", []string{index.String()})
+	}
+	var left []string
+	for _, addition := range report.Left {
+		left = append(left, addition.String())
+	}
+	line("Left in %s, because the new file is of another game: %s.", left)
+	return text
+}
