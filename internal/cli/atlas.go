@@ -38,7 +38,7 @@ type atlasCommand struct {
 // aboutGamesOfSums lists the games that an atlas takes, which are the games in which each move changes one heap.
 const aboutGamesOfSums = `Games: nim, half, subtract:2,12,14, octal:0.77, kayles, dawsons-kayles, dawsons-chess,
        grundy, lasker, squares; your own script FILE.star that defines leaves(heap),
-       or FILE.star:N=3..12 for a range of its constant N (see nimpass games)
+       or FILE.star:N=3..12, N=3..15..4 or N=3,7,11 for a family (see nimpass games)
 `
 
 func (*atlasCommand) manual() manual {

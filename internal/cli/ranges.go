@@ -14,10 +14,37 @@ import (
 // This file builds the error for a range of games, such as ryuo.star:P=3..8, given to a command that takes only one
 // game.
 
-// hasRange reports whether a flag names a script with a range of values for a constant.
+// hasRange reports whether a flag names a script with a range or a list of values for a constant. Settings that do not
+// parse have none, and are refused when the flag is set.
 func (f typedFlag) hasRange() bool {
-	_, settings, _ := script.SplitPath(f.words[len(f.words)-1])
-	return (f.name == "game" || f.name == "with") && script.RangeOfValues.MatchString(settings)
+	_, spans := f.script()
+	return slices.ContainsFunc(spans, func(s script.Span) bool { return s.IsFamily })
+}
+
+// script returns the path and the settings of the script that a flag names, if it names one.
+func (f typedFlag) script() (path string, spans []script.Span) {
+	if f.name != "game" && f.name != "with" {
+		return "", nil
+	}
+	path, settings, _ := script.SplitPath(f.words[len(f.words)-1])
+	spans, _ = script.ParseSpans(settings)
+	return path, spans
+}
+
+// shellWords returns the text that a shell expands to the values of a constant.
+func shellWords(s script.Span) string {
+	items := make([]string, len(s.Ranges))
+	for i, r := range s.Ranges {
+		switch {
+		case r.First == r.Last:
+			items[i] = fmt.Sprint(r.First)
+		case r.Step == 1:
+			items[i] = fmt.Sprintf("$(seq %d %d)", r.First, r.Last)
+		default:
+			items[i] = fmt.Sprintf("$(seq %d %d %d)", r.First, r.Step, r.Last)
+		}
+	}
+	return strings.Join(items, " ")
 }
 
 // refuseRanges returns the usage error for a command line that has a range of games. The hint is a shell loop that runs
@@ -30,14 +57,18 @@ func refuseRanges(typed commandLine) error {
 		if !flag.hasRange() {
 			continue
 		}
-		path, settings, _ := script.SplitPath(flag.words[1])
-		settings = script.RangeOfValues.ReplaceAllStringFunc(settings, func(text string) string {
-			ends, variable := script.RangeOfValues.FindStringSubmatch(text), fmt.Sprint("n", len(variables)+1)
-			loops = append(loops, fmt.Sprintf("for %s in $(seq %s %s); do ", variable, ends[1], ends[2]))
-			variables = append(variables, variable)
-			return placeholder(variable)
-		})
-		typed.flags[i].words = []string{flag.words[0], path + ":" + settings}
+		path, spans := flag.script()
+		var settings []string
+		for _, s := range spans {
+			value := shellWords(s)
+			if s.IsFamily {
+				variable := fmt.Sprint("n", len(variables)+1)
+				loops = append(loops, fmt.Sprintf("for %s in %s; do ", variable, value))
+				variables, value = append(variables, variable), placeholder(variable)
+			}
+			settings = append(settings, s.Name+"="+value)
+		}
+		typed.flags[i].words = []string{flag.words[0], path + ":" + strings.Join(settings, ",")}
 	}
 	numbered := func(path string) string {
 		stem := strings.TrimSuffix(path, filepath.Ext(path))
@@ -52,7 +83,7 @@ func refuseRanges(typed commandLine) error {
 		typed.path = numbered(typed.path)
 	}
 	command := withVariables(ask.WithFileFlag(typed.path, typed.command()), variables)
-	return hint.With(hint.Usagef("%s takes one game at a time, and only atlas takes a range of games", typed.name),
+	return hint.With(hint.Usagef("%s takes one game at a time, and not a range or a list of games", typed.name),
 		hint.Advice("%s%s%s", strings.Join(loops, ""), command, strings.Repeat("; done", len(loops))))
 }
 

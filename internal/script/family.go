@@ -1,11 +1,10 @@
 package script
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,15 +30,7 @@ type setting struct {
 // that ranges may expand to.
 const FamilyLimit = 1000
 
-var (
-	pathAndSettings = regexp.MustCompile(`(?is)^(.*\.star)\s*:(.*)$`)
-	spacedOperator  = regexp.MustCompile(`[\s\pZ]*(=|\.\.)[\s\pZ]*`)
-	betweenSettings = regexp.MustCompile(`[\s\pZ]*[,;][\s\pZ]*|[\s\pZ]+`)
-	settingSyntax   = regexp.MustCompile(`^([\pL_][\pL\pN_]*)=(.*)$`)
-	valueSyntax     = regexp.MustCompile(`^([-+]?\d+)(?:\.\.([-+]?\d+))?$`)
-	// RangeOfValues matches a range such as 3..12, and captures its two ends.
-	RangeOfValues = regexp.MustCompile(`([-+]?\d+)\s*\.\.\s*([-+]?\d+)`)
-)
+var pathAndSettings = regexp.MustCompile(`(?is)^(.*\.star)\s*:(.*)$`)
 
 // SplitPath splits a typed game such as mine.star:P=4 into the script's path and the settings after the colon. It
 // reports false if the text is not the path of a script.
@@ -61,62 +52,19 @@ func IsPath(typed string) bool {
 	return isPath
 }
 
-// A span is one typed setting: a constant with its first and last value. N=3..12 runs from 3 to 12, and N=3 from 3 to
-// 3.
-type span struct {
-	name        string
-	first, last int
-	isRange     bool
-}
-
-func parseSpans(settings string) (spans []span, err error) {
-	if settings == "" {
-		return nil, nil
-	}
-	tidy := spacedOperator.ReplaceAllString(strings.ReplaceAll(settings, "−", "-"), "$1")
-	for _, field := range betweenSettings.Split(strings.TrimSuffix(tidy, ","), -1) {
-		match := settingSyntax.FindStringSubmatch(field)
-		if match == nil {
-			return nil, fmt.Errorf("%q does not set a constant: write NAME=NUMBER, as in mine.star:P=4,Q=9", field)
-		}
-		s, err := parseSpan(match[1], match[2])
-		if err != nil {
-			return nil, err
-		}
-		spans = append(spans, s)
-	}
-	return spans, nil
-}
-
-func parseSpan(name, value string) (span, error) {
-	ends := valueSyntax.FindStringSubmatch(value)
-	if ends == nil {
-		return span{}, fmt.Errorf("the constant %s must be a plain whole number, "+
-			"or for an atlas a range such as 3..12, and not %q", name, value)
-	}
-	first, errFirst := strconv.Atoi(ends[1])
-	last, errLast := strconv.Atoi(cmp.Or(ends[2], ends[1]))
-	switch {
-	case errFirst != nil || errLast != nil:
-		return span{}, fmt.Errorf("%s=%s has a number that is too large", name, value)
-	case first > last:
-		return span{}, fmt.Errorf("the range %s=%s is empty, since it ends before it starts", name, value)
-	}
-	return span{name, first, last, ends[2] != ""}, nil
-}
-
-// parseMember reads the path of a script, and its settings if it has any. It refuses a range.
+// parseMember reads the path of a script, and its settings if it has any. It refuses a range or a list.
 func parseMember(typed string) (member, error) {
 	path, settings, _ := SplitPath(typed)
-	spans, err := parseSpans(settings)
+	spans, err := ParseSpans(settings)
 	m := member{path: path}
 	for _, s := range spans {
-		if s.isRange {
-			const text = "%s=%d..%d is a range of games, but a single game is needed here"
-			return member{}, hint.With(fmt.Errorf(text, s.name, s.first, s.last),
-				hint.Advice("one value, as in %s:%s=%d", path, s.name, s.first))
+		first := s.Ranges[0].First
+		if s.IsFamily {
+			const text = "%s=%s is a family of games, but a single game is needed here"
+			return member{}, hint.With(fmt.Errorf(text, s.Name, s.typed),
+				hint.Advice("one value, as in %s:%s=%d", path, s.Name, first))
 		}
-		m.settings = append(m.settings, setting{s.name, s.first})
+		m.settings = append(m.settings, setting{s.Name, first})
 	}
 	return m, err
 }
@@ -130,28 +78,34 @@ func (m member) formatSettings() string {
 	return strings.Join(texts, ",")
 }
 
-// Expand returns the games that a typed game stands for, each as it would be typed alone. Ranges give every combination
-// of their values, and the last range varies fastest. A game without a range stands for itself.
+// Expand returns the games that a typed game stands for, each as it would be typed alone. Ranges and lists give every
+// combination of their values, and the last constant varies fastest. A game with neither stands for itself.
 func Expand(typed string) ([]string, error) {
 	path, settings, _ := SplitPath(typed)
-	spans, err := parseSpans(settings)
+	spans, err := ParseSpans(settings)
 	if err != nil || spans == nil {
 		return []string{typed}, err
 	}
 	count := 1.0
 	for _, s := range spans {
-		count *= float64(uint(s.last-s.first)) + 1
+		count *= s.count()
 	}
 	if count > FamilyLimit {
-		return nil, fmt.Errorf("%s stands for %s games, and the limit for one atlas is %s scripts",
+		return nil, fmt.Errorf("%s stands for %s games, and the limit for one family is %s",
 			typed, words.Number(count), words.Number(FamilyLimit))
 	}
 	games := []string{path + ":"}
 	for _, s := range spans {
+		values := s.values()
+		for i, value := range values {
+			if slices.Contains(values[:i], value) {
+				return nil, fmt.Errorf("%s=%s has the value %d twice", s.Name, s.typed, value)
+			}
+		}
 		var longer []string
 		for _, game := range games {
-			for step := range s.last - s.first + 1 {
-				longer = append(longer, fmt.Sprint(game, s.name, "=", s.first+step, ","))
+			for _, value := range values {
+				longer = append(longer, fmt.Sprint(game, s.Name, "=", value, ","))
 			}
 		}
 		games = longer

@@ -54,7 +54,8 @@ func TestAWrongSettingIsRefusedWithItsCause(t *testing.T) {
 		"N=1": "has no constant N. Its constants are: P, Q, R and Ä", "SIZE=1": "SIZE is not a constant", "TWICE=1": "not set just once",
 		"LOOPED=1": "not set just once", "RATIO=1": "plain whole number", "WORD=1": "plain whole number", "leaves=1": "is not a constant",
 		"P=1.5": "must be a plain whole number", "P=": "must be a plain whole number", "P=2*3": "must be a plain whole number",
-		"P=1,000": "write NAME=NUMBER", "4": "write NAME=NUMBER", "P=1,p=2": "set twice", "P=1..2": "is a range",
+		"P=1,000": "values or thousands", "4": "write NAME=NUMBER", "P=1,p=2": "set twice", "P=1..2": "is a family",
+		"P=1,2":                  "P=1,2 is a family",
 		"P=99999999999999999999": "too large",
 	} {
 		_, err := script.ReadSource(path + ":" + settings)
@@ -68,10 +69,30 @@ func TestRangesGiveEveryCombination(t *testing.T) {
 	kit.Equal(t, "the games", games, strings.Fields("a.star:Q=-1,N=7,P=1 a.star:Q=-1,N=7,P=2 a.star:Q=0,N=7,P=1 a.star:Q=0,N=7,P=2"))
 	for typed, cause := range map[string]string{
 		"a.star:N=5..3": "is empty", "a.star:N=1..40,P=1..40": "1,600 games",
-		"a.star:N=-9223372036854775808..9223372036854775807": "the limit for one atlas",
+		"a.star:N=-9223372036854775808..9223372036854775807": "the limit for one family",
+		"a.star:N=1..9..0": "at least 1", "a.star:N=9..1..-2": "at least 1", "a.star:N=3..4..15": "FIRST..LAST..STEP",
+		"a.star:N=1..2..3..4": "plain whole number", "a.star:N=3..": "plain whole number", "a.star:N=3,4.5": `not "4.5"`,
+		"a.star:N=3,,4": "does not set a constant", "a.star:3,N=4": "does not set a constant",
+		"a.star:N=1..5,3": "the value 3 twice", "a.star:N=1,000": "thousands", "a.star:N=1,500": "thousands",
+		"a.star:N=250,000": "thousands", "a.star:N=1..1,000": "thousands", "a.star:N=1..1,500": "thousands",
+		"a.star:N=1,000..2,000": "thousands",
 	} {
 		_, err := script.Expand(typed)
 		kit.Fails(t, err, cause)
+	}
+}
+
+func TestAConstantTakesAStepOrAList(t *testing.T) {
+	for settings, want := range map[string]string{
+		"P=3..15..4": "P=3 P=7 P=11 P=15", "P=3..14..4": "P=3 P=7 P=11", "P=11, 3 ,-7": "P=11 P=3 P=-7",
+		"P=3,7,Q=2": "P=3,Q=2 P=7,Q=2", "P=1..2,9": "P=1 P=2 P=9", "P=100,200": "P=100 P=200", "P=1,+500": "P=1 P=500",
+		"P=50,100,150": "P=50 P=100 P=150", "P=0..1000000..500000": "P=0 P=500000 P=1000000",
+		"P=-9223372036854775808..9223372036854775807..9223372036854775807": "P=-9223372036854775808 P=-1 " +
+			"P=9223372036854775806",
+	} {
+		games, err := script.Expand("a.star:" + settings)
+		kit.Must(t, err)
+		kit.Equal(t, settings, games, strings.Fields(strings.ReplaceAll(want, "P=", "a.star:P=")))
 	}
 }
 
