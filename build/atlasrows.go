@@ -25,6 +25,7 @@ func (s atlasContents) produce(_ context.Context, progress engine.Progress,
 	store func(tableRows) error) (schema.Description, error) {
 	atlas, digest := s.atlas, newHasher()
 	tables := append(scriptTables(atlas.Scripts), queriesTable(queries.For(atlas)))
+	tables = append(tables, memberTables(atlas.Members())...)
 	for _, t := range []struct {
 		name string
 		key  int
@@ -55,6 +56,27 @@ func (s atlasContents) produce(_ context.Context, progress engine.Progress,
 		atlas.Solved += boolCell(chart.Stopped == engine.Solved)
 	}
 	return atlas, storeAll(store, entriesTable(atlas), atlasReadme(atlas).table())
+}
+
+// memberTables returns the table members, or no table if the atlas has no members.
+func memberTables(members schema.Members) []tableRows {
+	if members.Rows == nil {
+		return nil
+	}
+	rows := func(_ context.Context, emit emitter) error {
+		for _, member := range members.Rows {
+			cells := make([]driver.Value, 1+len(members.Columns))
+			cells[0] = member.Game
+			for i, column := range members.Columns {
+				if value, ok := member.Values[column.Name]; ok {
+					cells[1+i] = int64(value)
+				}
+			}
+			emit(cells...)
+		}
+		return nil
+	}
+	return []tableRows{{name: "members", key: 1, rows: rows}}
 }
 
 // The next four methods each emit the rows that one chart has in one table. They leave out the first two cells, the

@@ -148,9 +148,9 @@ func (Atlas) Kind() Kind { return Kind{"atlas", "an atlas", "atlases", "atlas"} 
 // Objects returns the tables of the atlas.
 func (a Atlas) Objects() ([]Object, error) { return renderDDL(a, nil, "tables.sql") }
 
-// Extras returns the readme table.
+// Extras returns the readme table, and the table members if a script has constants.
 func (a Atlas) Extras(func(string) string) ([]Object, error) {
-	return renderDDL(a, nil, "readme")
+	return renderDDL(a, nil, "extras.sql")
 }
 
 // Entries returns the rows of the dataset table.

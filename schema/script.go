@@ -22,6 +22,14 @@ type Script struct {
 // HasSource reports whether the file has the text of the game. It has none for a game that a Go program defined.
 func (s Script) HasSource() bool { return s.Source != "" }
 
+// Constants returns the constants of a user's script. It reads the script's text, and does not run it.
+func (s Script) Constants() []script.Constant {
+	if !script.IsUserScript(s.Game) {
+		return nil
+	}
+	return script.Constants(s.Source)
+}
+
 // ScriptsOf returns the rows of the scripts table for the given games, sorted by name. A built-in game has no row.
 func ScriptsOf(games ...engine.Game) (scripts []Script) {
 	for _, game := range games {

@@ -87,7 +87,7 @@ func formOf(q queries.Query, file schema.Description) form {
 
 // comment matches a line of a CREATE statement that has a SQL comment. The groups are the column's name, which is empty
 // if the comment is alone on its line, and the comment's text.
-var comment = regexp.MustCompile(`^  (\w*).*?-- (.*)`)
+var comment = regexp.MustCompile(`^  "?([\pL\pN_]*).*?-- (.*)`)
 
 // notes extracts the descriptions from the SQL comments in a CREATE statement. A comment on a line of its own describes
 // the table, and a comment after a column's name describes that column.

@@ -18,7 +18,27 @@ import (
 // A constant is a global that the script's top level sets exactly once, to an integer literal, as in P = 3.
 type constant struct {
 	name       string
-	start, end int // the byte offsets of the literal in the script's text
+	literal    string // the value in decimal
+	start, end int    // the byte offsets of the literal in the script's text
+}
+
+// A Constant is the name and the value of one of a script's constants.
+type Constant struct {
+	Name  string
+	Value int
+}
+
+// Constants lists the constants of a script in the order in which they appear. It leaves out a number that does not fit
+// in 64 bits, and finds none in a text that is not a valid script.
+func Constants(source string) (list []Constant) {
+	constants, _, _ := constantsOf("", source)
+	for _, c := range constants {
+		value, err := strconv.Atoi(c.literal)
+		if err == nil {
+			list = append(list, Constant{c.name, value})
+		}
+	}
+	return list
 }
 
 // constantsOf lists the constants of a script in the order in which they appear. It also returns the names of the
@@ -35,9 +55,10 @@ func constantsOf(path, source string) (constants []constant, others []string, er
 			continue
 		}
 		eachTarget(assignment.LHS, assignment.RHS, func(name *syntax.Ident, value syntax.Expr) {
-			if timesSet[name.Name] == 1 && isWholeNumber(value) {
+			if literal := wholeNumber(value); timesSet[name.Name] == 1 && literal != "" {
 				start, end := value.Span()
-				constants = append(constants, constant{name.Name, offsetOf(source, start), offsetOf(source, end)})
+				constants = append(constants,
+					constant{name.Name, literal, offsetOf(source, start), offsetOf(source, end)})
 				delete(timesSet, name.Name)
 			}
 		})
@@ -104,12 +125,17 @@ func elementsOf(e syntax.Expr) []syntax.Expr {
 	return nil
 }
 
-func isWholeNumber(e syntax.Expr) bool {
+// wholeNumber returns the value of an integer literal, which may be negated, in decimal. It returns "" for any other
+// expression.
+func wholeNumber(e syntax.Expr) string {
+	sign := ""
 	if negated, ok := e.(*syntax.UnaryExpr); ok && negated.Op == syntax.MINUS {
-		e = negated.X
+		sign, e = "-", negated.X
 	}
-	literal, ok := e.(*syntax.Literal)
-	return ok && literal.Token == syntax.INT
+	if literal, ok := e.(*syntax.Literal); ok && literal.Token == syntax.INT {
+		return sign + fmt.Sprint(literal.Value)
+	}
+	return ""
 }
 
 // offsetOf turns a line and a column, which counts characters, into an offset in bytes.
