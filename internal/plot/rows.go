@@ -12,6 +12,7 @@ import (
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
+	"nimpass/internal/script"
 	"nimpass/internal/words"
 )
 
@@ -125,13 +126,24 @@ func (r *rowReader) add(row []output.Cell) error {
 	return err
 }
 
+// adviceOnText says what to draw in place of a text on an axis. It suggests CAST only for a text that is a number,
+// because CAST silently turns any other text into 0 or into its first digits.
+func adviceOnText(text string) hint.Hint {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		return hint.Advice("CAST(… AS NUMERIC) on that column, since its text is a number")
+	}
+	if script.IsUserScript(text) {
+		return hint.Advice("a constant in place of the game; in an atlas of a family, " +
+			"JOIN members USING (game) gives a column for each constant")
+	}
+	return hint.Advice("numbers in the first two columns. Text can stand in a third column, where it colours the points")
+}
+
 func (r *rowReader) number(row []output.Cell, column int) (float64, error) {
 	cell := row[column]
 	if !cell.IsNumber() {
 		err := fmt.Errorf("an axis needs numbers, and the column %s has the text %.40q", r.columns[column], cell.Text)
-		return 0, hint.With(err,
-			hint.Advice("numbers in the first two columns, with CAST(… AS INTEGER) on a text that holds a number. "+
-				"Other text can stand in a third column, where it colours the points"))
+		return 0, hint.With(err, adviceOnText(cell.Text))
 	}
 	v, _ := strconv.ParseFloat(cell.Text, 64) // A number that overflows becomes ±Inf, which is refused below.
 	if math.Abs(v) >= exactFloatLimit {
