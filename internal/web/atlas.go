@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"nimpass/engine"
 	"nimpass/internal/ask"
@@ -34,7 +33,7 @@ type atlasPage struct {
 
 func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error) {
 	typed := r.params.Get("find")
-	games, matches := r.backend.Games(r.ctx), gameMatcher(typed)
+	games, matches := r.backend.Games(r.ctx), gameMatcher(typed, about.Scripts)
 	if !matches(r.subject.Game) && slices.ContainsFunc(games, matches) {
 		// Preselect the first game that the search found in the boxes below.
 		r.subject.Game = games[slices.IndexFunc(games, matches)]
@@ -53,7 +52,7 @@ func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error
 	if r.static {
 		v.Scripts = about.Scripts
 	}
-	v.Games, err = r.linker().paged(r.periodSummaries("", gameMatcher(typed)))
+	v.Games, err = r.linker().paged(r.periodSummaries("", matches))
 	return v, err
 }
 
@@ -70,17 +69,10 @@ func (r request) everyGameDecides(position string) bool {
 func (r request) search(typed string) []field {
 	find := field{Name: "find", Label: "game", Help: "name, octal code or set, or part of one",
 		Value: typed}
-	return r.subject.withHiddenFields([]field{find})
-}
-
-// gameMatcher returns a function that reports whether a game matches the text of a search. A game matches if the text
-// could name it (see candidateGames), or if the text occurs in its name or its octal code.
-func gameMatcher(typed string) func(game string) bool {
-	text := strings.ToLower(strings.TrimSpace(typed))
-	named := candidateGames(text)
-	return func(game string) bool {
-		return slices.Contains(named, game) || strings.Contains(game+" "+codeOf(game), text)
+	if slices.ContainsFunc(r.about.Carried(), func(s schema.Script) bool { return s.Constants() != nil }) {
+		find.Help += "; or constants, as in P=4,Q=9"
 	}
+	return r.subject.withHiddenFields([]field{find})
 }
 
 // codeOf returns the octal code of a game, or "" if the game has none.

@@ -3,6 +3,9 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +68,30 @@ func TestLinksThatLeaveAGameKeepTheChosenRule(t *testing.T) {
 	for _, page := range []string{played, studied, s.expect(linkIn(studied, "1+2"), http.StatusOK, "")} {
 		inOrder(t, page, `data-rule="plain"`)
 		s.expect(linkIn(page, "nimpass.db"), http.StatusOK, `data-rule="nonempty"`)
+	}
+}
+
+func TestAnAtlasFindsAGameByItsConstants(t *testing.T) {
+	spec, path := schema.DefaultAtlas("nim"), filepath.Join(t.TempDir(), "take.star")
+	spec.Budget.MaxHeap, spec.Budget.MaxClasses = 10, 0
+	const source = "P, Q = 1, 2\ndef leaves(heap): return [heap - n for n in (P, Q) if n <= heap]\n"
+	kit.Must(t, os.WriteFile(path, []byte(source), 0o600))
+	members, err := script.Expand(path + ":P=4,40,Q=9,5")
+	kit.Must(t, err)
+	for _, member := range members {
+		game, err := script.Read(t.Context(), member, func(script.Line) {})
+		kit.Must(t, err)
+		defer script.Close(game)
+		spec.Games, spec.Defined = append(spec.Games, game.String()), append(spec.Defined, game)
+	}
+	s := newSite(t, kit.Atlas(t, spec), web.DefaultLimits())
+	for typed, want := range map[string]string{
+		"P=4": "p4_q9 p4_q5", "Q=9,P=4": "p4_q9", " q = 5  p = 40 ": "p40_q5", "P=5..50,Q=9": "p40_q9",
+		"take.star:Q=9,P=4": "p4_q9", "other.star:P=4": "", "P=9": "", "N=4": "",
+	} {
+		page := s.expect("/?find="+url.QueryEscape(typed), http.StatusOK, "")
+		found := slices.DeleteFunc(slices.Clone(spec.Games), func(game string) bool { return linkIn(page, game) == "" })
+		kit.Equal(t, typed, found, strings.Fields(strings.ReplaceAll(want, "p", "script:take_p")))
 	}
 }
 
