@@ -78,7 +78,7 @@ func (f *File) SQL(
 	if err != nil {
 		return nil, f.rewordSQLiteError(ctx, err)
 	}
-	return sqlfunc.Notes(statement, shown.hasNull), nil
+	return f.periodNotes(ctx, statement, params, shown.hasNull), nil
 }
 
 // needsSeries reports whether the statement uses generate_series. Its arguments may also be given as conditions, as in
