@@ -45,7 +45,7 @@ func TestEachCheckFires(t *testing.T) {
 }
 
 func TestCancelInEveryPhaseLeavesNothing(t *testing.T) {
-	p := kit.Problem(t, "nim", "restrictive", 3, 12, 0)
+	p := kit.Problem(t, "nim", "restrictive", 3, 10, 0) // small enough to list its moves
 	for _, phase := range []string{"solving", "grouping", "listing moves", "indexing 1/3 (estimated)", "indexing 3/3 (estimated)"} {
 		dir := t.TempDir()
 		ctx, cancel := context.WithCancel(t.Context())

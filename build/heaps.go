@@ -25,7 +25,10 @@ type heapLayout struct {
 }
 
 // movesBudget is the most moves that a dataset of Nim stores as rows. With more moves than this, moves is a view.
-const movesBudget = 2_000_000
+// A row takes about 13 bytes and the rest of a small file about 150 KB, so at this budget no file is half as large
+// again as one with wider bounds. To refit it, read the sizes that go test ./build -v -run MuchLarger prints. It must
+// stay above the 1,008 moves of the default file.
+const movesBudget = 5_000
 
 // heapContents returns the contents of a dataset whose positions are heaps, and their layout. It solves nothing.
 func heapContents(p engine.Problem) (datasetContents, *heapLayout, error) {

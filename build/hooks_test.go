@@ -24,6 +24,13 @@ func BuildDerived(ctx context.Context, path string, p engine.Problem) error {
 	})
 }
 
+// BuildListed builds a dataset in which moves is a table, however many moves there are.
+func BuildListed(ctx context.Context, path string, p engine.Problem) error {
+	return buildAdjusted(ctx, path, p, func(d datasetContents, _ *heapLayout) datasetContents {
+		return d.withMovesDerived(false)
+	})
+}
+
 // BuildSpoilt builds with each of the solver's rows passed through spoil.
 func BuildSpoilt(ctx context.Context, path string, p engine.Problem, spoil func(engine.Row) []engine.Row) error {
 	return buildAdjusted(ctx, path, p, func(d datasetContents, l *heapLayout) datasetContents {
