@@ -17,18 +17,23 @@ import (
 // hasRange reports whether a flag names a script with a range or a list of values for a constant. Settings that do not
 // parse have none, and are refused when the flag is set.
 func (f typedFlag) hasRange() bool {
-	_, spans := f.script()
+	_, spans, _ := f.script()
 	return slices.ContainsFunc(spans, func(s script.Span) bool { return s.IsFamily })
 }
 
-// script returns the path and the settings of the script that a flag names, if it names one.
-func (f typedFlag) script() (path string, spans []script.Span) {
-	if f.name != "game" && f.name != "with" {
-		return "", nil
+// script returns the path and the settings of the script that a flag names, if it names one. rest is what follows the
+// game in --with GAME=POSITION.
+func (f typedFlag) script() (path string, spans []script.Span, rest string) {
+	game := f.words[len(f.words)-1]
+	switch at := strings.LastIndex(game, "="); {
+	case f.name == "with" && at >= 0:
+		game, rest = game[:at], game[at:]
+	case f.name != "game":
+		return "", nil, ""
 	}
-	path, settings, _ := script.SplitPath(f.words[len(f.words)-1])
+	path, settings, _ := script.SplitPath(game)
 	spans, _ = script.ParseSpans(settings)
-	return path, spans
+	return path, spans, rest
 }
 
 // shellWords returns the text that a shell expands to the values of a constant.
@@ -57,7 +62,7 @@ func refuseRanges(typed commandLine) error {
 		if !flag.hasRange() {
 			continue
 		}
-		path, spans := flag.script()
+		path, spans, rest := flag.script()
 		var settings []string
 		for _, s := range spans {
 			value := shellWords(s)
@@ -68,7 +73,7 @@ func refuseRanges(typed commandLine) error {
 			}
 			settings = append(settings, s.Name+"="+value)
 		}
-		typed.flags[i].words = []string{flag.words[0], path + ":" + strings.Join(settings, ",")}
+		typed.flags[i].words = []string{flag.words[0], path + ":" + strings.Join(settings, ",") + rest}
 	}
 	numbered := func(path string) string {
 		stem := strings.TrimSuffix(path, filepath.Ext(path))
