@@ -49,7 +49,8 @@ func (f *File) periodNotes(ctx context.Context, s sqltext.Statement, params sqlt
 	const firstChart = `SELECT game, rule FROM main.games g
 		WHERE (?1 = 'null' OR game IN (SELECT value FROM json_each(?1)))
 			AND (?2 = 'null' OR rule IN (SELECT value FROM json_each(?2))) AND %s
-			AND (SELECT period(heap, %s) FROM main.sequences WHERE game = g.game AND rule = g.rule AND %[2]s NOTNULL) ISNULL
+			AND (SELECT period(heap, %s) FROM main.sequences
+				WHERE game = g.game AND rule = g.rule AND %[2]s NOTNULL) ISNULL
 		LIMIT 1`
 	games, rules := chosenIn(s, params, "game"), chosenIn(s, params, "rule")
 	for _, short := range shortSequences {
