@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -42,6 +43,20 @@ func (c Cost) String() string {
 		positions = "an estimated " + positions
 	}
 	return fmt.Sprintf("%s positions, %s of disk and %s of memory", positions, disk, formatBytes(c.Memory))
+}
+
+// Plus returns the cost of doing one build after another. It has no Spec.
+func (c Cost) Plus(next Cost) Cost {
+	sum := Cost{Positions: c.Positions + next.Positions, Disk: c.Disk + next.Disk, Memory: max(c.Memory, next.Memory),
+		Seconds: c.Seconds + next.Seconds, trial: cmp.Or(next.trial, c.trial)}
+	if c.IsLeast() {
+		sum.trial = c.trial
+	}
+	for end := range sum.rowRange {
+		sum.rowRange[end] = c.rowRange[end] + next.rowRange[end]
+		sum.diskRange[end] = c.diskRange[end] + next.diskRange[end]
+	}
+	return sum
 }
 
 // IsLeast reports whether the numbers are only lower bounds. That happens when the trial of a game of states did not

@@ -127,6 +127,12 @@ func (f *File) WhyUnanswerable(ctx context.Context, name string, s Subject) erro
 // Answer passes the rows that answer the question to show, and returns the notes on them. If the file cannot answer in
 // full, Answer returns an error with hints on what to try.
 func (f *File) Answer(ctx context.Context, q *Question, show Show) (notes []hint.Note, err error) {
+	if f.TakesFolder && IsFolder(f.Path) {
+		if _, err := f.Open(ctx); err != nil {
+			return nil, err
+		}
+		return f.folder.answer(ctx, q, show)
+	}
 	if err := f.normalize(ctx, q); err != nil {
 		return nil, err
 	}

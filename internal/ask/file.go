@@ -34,11 +34,14 @@ type File struct {
 	InBrowser bool
 	// Writable opens the file for [File.Write].
 	Writable bool
+	// TakesFolder lets Path name a folder. SQL, Answer, Info and FigureOfSQL then run on each .db file in that folder.
+	TakesFolder bool
 
 	open       *schema.File
-	mayBeStale bool   // the next call of Open must look for changes to the file
-	errStale   error  // why the last look for changes failed
-	write      *write // the call of Write that is running, if any
+	folder     *folder // nil unless Path is a folder
+	mayBeStale bool    // the next call of Open must look for changes to the file
+	errStale   error   // why the last look for changes failed
+	write      *write  // the call of Write that is running, if any
 	coverage   *queries.Coverage
 	games      []string         // the names of an atlas's games, cached on first use
 	knownGames []engine.Game    // the built-in and shipped games that have been loaded for this file
@@ -67,6 +70,10 @@ func (f *File) Open(ctx context.Context) (*schema.File, error) {
 		}
 		return f.open, f.errStale
 	}
+	if f.TakesFolder && IsFolder(f.Path) {
+		err := f.openFolder(ctx)
+		return f.open, err
+	}
 	openFile := schema.OpenFile
 	if f.Writable {
 		openFile = schema.OpenForWriting
@@ -88,6 +95,9 @@ func (f *File) AllowChanges() { f.mayBeStale = f.open != nil && f.write == nil }
 
 // refresh checks the file and the attached files again if they have changed, and drops what was cached from them.
 func (f *File) refresh(ctx context.Context) error {
+	if f.folder != nil {
+		return f.refreshFolder(ctx)
+	}
 	changed, err := f.open.Refresh(ctx)
 	if err != nil {
 		return err
@@ -166,11 +176,16 @@ func WithFileFlag(path string, command hint.Command) hint.Command {
 	return command.With("-d", path)
 }
 
-// Info lists what the file says about itself, the command that remakes it, and its additions.
-func (f *File) Info(ctx context.Context) (output.Rows, error) {
+// Info passes to show what the file says about itself, the command that remakes it, and its additions.
+func (f *File) Info(ctx context.Context, show Show) error {
 	open, err := f.Open(ctx)
 	if err != nil {
-		return output.Rows{}, err
+		return err
+	}
+	if f.folder != nil {
+		ofFile := func(file *File, show Show) ([]hint.Note, error) { return nil, file.Info(ctx, show) }
+		_, _, err := f.folder.gather(ctx, ofFile, true, show)
+		return err
 	}
 	var rows [][]output.Cell
 	for key, value := range open.About.Details() {
@@ -182,5 +197,5 @@ func (f *File) Info(ctx context.Context) (output.Rows, error) {
 	for _, addition := range open.Additions {
 		rows = append(rows, []output.Cell{output.Text("addition"), output.Text(addition.String())})
 	}
-	return output.List([]string{"key", "value"}, rows), nil
+	return show(output.List([]string{"key", "value"}, rows))
 }

@@ -241,8 +241,12 @@ func (l *Loader) Load(ctx context.Context, typed string) (engine.Game, error) {
 	return l.loaded[i], nil
 }
 
-// Close ends the scripts of the games that were loaded, and waits for their processes.
-func (l *Loader) Close() { script.Close(l.loaded...) }
+// Close ends the scripts of the games that were loaded, and waits for their processes. The loader can then
+// load other games.
+func (l *Loader) Close() {
+	script.Close(l.loaded...)
+	l.loaded = nil
+}
 
 func (l *Loader) load(ctx context.Context, typed string) (engine.Game, error) {
 	if script.IsPath(typed) {

@@ -42,15 +42,17 @@ func (f *File) Figure(
 	return figure, f.suggest(ctx, r)
 }
 
+var errNoRowsToDraw = errors.New("a picture needs a statement that gives rows, such as a SELECT")
+
 // FigureOfSQL runs one of the user's own SQL statements, and makes a figure from its rows. It returns the notes from
 // [File.SQL], followed by the notes on the picture.
 func (f *File) FigureOfSQL(
 	ctx context.Context, statement sqltext.Statement, params sqltext.Params, request plot.RowsRequest,
 ) (*plot.Figure, []hint.Note, error) {
 	if statement.Dot != "" || statement.IsAttach() {
-		return nil, nil, errors.New("a picture needs a statement that gives rows, such as a SELECT")
+		return nil, nil, errNoRowsToDraw
 	}
-	subtitle := f.about(ctx).Summary()
+	subtitle := f.Summary(ctx)
 	if f.attached != nil { // The rows may come from any of the files, so the summary of one file would mislead.
 		names := []string{filepath.Base(f.Path)}
 		for _, name := range slices.Sorted(maps.Keys(f.attached)) {
@@ -60,10 +62,20 @@ func (f *File) FigureOfSQL(
 	}
 	var figure *plot.Figure
 	var ofPicture []hint.Note
-	ofSQL, err := f.SQL(ctx, statement, params, func(rows output.Rows) (err error) {
+	draw := func(rows output.Rows) (err error) {
 		figure, ofPicture, err = plot.OfRows(rows, subtitle, request)
 		return err
-	})
+	}
+	var ofSQL []hint.Note
+	var err error
+	if f.folder != nil { // The order of the columns chooses the axes, so no column is added.
+		ofSQL, err = f.folder.sql(ctx, statement, params, false, draw)
+	} else {
+		ofSQL, err = f.SQL(ctx, statement, params, draw)
+	}
+	if err == nil && figure == nil {
+		err = errNoRowsToDraw
+	}
 	return figure, append(ofSQL, ofPicture...), err
 }
 

@@ -22,22 +22,29 @@ import (
 // SQLNotes returns what anyone should know before they run their own SQL on the file.
 func (f *File) SQLNotes(ctx context.Context) ([]hint.Note, error) {
 	_, err := f.Open(ctx)
+	if f.folder != nil { // The notes of its files come with each statement.
+		return nil, err
+	}
 	return f.backend(ctx).Caveats(), err
 }
 
 // SQL runs one of the user's own statements, passes its rows to show, and returns the notes on them. Temporary tables
-// and attached files last until Close.
+// and attached files last until Close. Besides the given parameters, the statement has those of [File.Constants].
 func (f *File) SQL(
-	ctx context.Context, statement sqltext.Statement, params sqltext.Params, show Show,
+	ctx context.Context, statement sqltext.Statement, given sqltext.Params, show Show,
 ) ([]hint.Note, error) {
 	if err := statement.Check(); err != nil {
 		return nil, err
 	}
-	query, named, err := params.Bind(statement)
+	open, err := f.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	open, err := f.Open(ctx)
+	if f.folder != nil {
+		return f.folder.sql(ctx, statement, given, true, show)
+	}
+	params := f.withConstants(ctx, statement, given)
+	query, named, err := params.Bind(statement)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +55,7 @@ func (f *File) SQL(
 		return nil, f.takeStep(ctx, step)
 	}
 	if name, isShipped := queries.NameOf(open.About, statement.SQL); isShipped {
-		return f.answerShipped(ctx, name, params, show)
+		return f.answerShipped(ctx, name, given, show)
 	}
 	if f.needsSeries(ctx, statement) {
 		if _, err := f.queryStrings(ctx, sqlfunc.CreateSeries); err != nil {

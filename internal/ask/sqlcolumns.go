@@ -45,7 +45,7 @@ func holdingOf(about schema.Description, table, column string) holding {
 		return holdsOutcomes
 	case table == "positions" && column != "heaps": // A coordinate may have any name.
 		return holdsOther
-	case table == "dataset", table == "scripts":
+	case table == "dataset", table == "scripts", table == "members" && column != "game": // A constant may have any name.
 		return holdsOther
 	}
 	return holdings[column]

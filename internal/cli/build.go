@@ -9,6 +9,8 @@ import (
 	"nimpass/build"
 	"nimpass/engine"
 	"nimpass/internal/ask"
+	"nimpass/internal/hint"
+	"nimpass/internal/script"
 	"nimpass/schema"
 )
 
@@ -18,7 +20,7 @@ type buildCommand struct {
 }
 
 func (*buildCommand) manual() manual {
-	return manual{name: "build", arguments: "[flags]", makes: schema.Meta{},
+	return manual{name: "build", arguments: "[flags]", makes: schema.Meta{}, takesRanges: true,
 		summary: "Solve every position of a game within bounds, and write a dataset",
 		about: aboutGames + aboutRules + `
 Examples:
@@ -27,6 +29,7 @@ Examples:
   nimpass build --game kayles --max-counters 20 -d kayles.db
   nimpass build --game chocolate --box 31,15,31 -d chocolate.db
   nimpass build --from mail.db --max-heap 60 --rules +no_repeat -d larger.db
+  nimpass build --game ryuo.star:P=3..14 --box 40,40 -d ryuo      (a folder, with a dataset for each P)
 
 `}
 }
@@ -41,6 +44,14 @@ func (c *buildCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if err := s.checkNotInput(typed.path, typed); err != nil {
 		return err
 	}
+	games, err := script.Expand(c.problem.game)
+	if err != nil {
+		return hint.Usage(err)
+	}
+	if len(games) > 1 {
+		return c.buildFamily(ctx, s, typed, games)
+	}
+	c.problem.game = games[0]
 	if err := c.problem.load(ctx, s, typed); err != nil {
 		return err
 	}

@@ -42,6 +42,7 @@ type manual struct {
 
 	maxArgs     int  // the largest number of positional arguments
 	takesRanges bool // the command accepts a range of games, such as sub.star:N=3..12
+	takesFolder bool // the command runs on each file of a folder that -d names
 	printsRows  bool // the command prints rows, so it accepts --format, --no-header and --pivot
 	// makes is an empty description of the kind of SQLite file that the command builds, or nil if it builds none.
 	makes schema.Description
@@ -91,6 +92,13 @@ func (s session) execute(ctx context.Context, args []string) (hint.Note, int) {
 	if typed.path != s.file.Path {
 		s.file = &ask.File{Path: typed.path}
 		defer func() { _ = s.file.Close() }() // the file was only read, so nothing can be lost
+	}
+	if m := c.manual(); m.takesFolder {
+		s.file.TakesFolder = true
+	} else if m.makes == nil {
+		if err := s.file.RefuseFolder(m.name, typed.command()); err != nil {
+			return s.noteAndStatus(err, help)
+		}
 	}
 	s.loader = &ask.Loader{}
 	defer s.loader.Close()

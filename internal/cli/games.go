@@ -152,7 +152,10 @@ func (s *session) printScriptOutput(line string) {
 func gameFlag(into *string) func(string) error {
 	return func(text string) error {
 		*into = text
-		_, err := script.Name(text)
+		games, err := script.Expand(text)
+		if err == nil {
+			_, err = script.Name(games[0])
+		}
 		return err
 	}
 }

@@ -10,15 +10,11 @@ type infoCommand struct{}
 
 func (infoCommand) manual() manual {
 	return manual{name: "info", arguments: "[flags]", summary: "Show what a file holds, and how to remake it",
-		printsRows: true}
+		printsRows: true, takesFolder: true}
 }
 
 func (infoCommand) declare(*pflag.FlagSet) {}
 
 func (infoCommand) run(ctx context.Context, s *session, _ commandLine) error {
-	rows, err := s.file.Info(ctx)
-	if err != nil {
-		return err
-	}
-	return s.printRows(rows)
+	return s.file.Info(ctx, s.printRows)
 }

@@ -32,7 +32,7 @@ func (*plotCommand) manual() manual {
 	about += fmt.Sprintf("  %-9s %s\n", plot.SQLKind,
 		"the rows of your own SELECT: x, y, and an optional third column for the colour")
 	return manual{name: "plot", arguments: "KIND [SQL] --out FILE [flags]",
-		summary: "Draw a picture, as PNG, SVG or PDF", maxArgs: 2, about: about + `
+		summary: "Draw a picture, as PNG, SVG or PDF", maxArgs: 2, takesFolder: true, about: about + `
 In values, losses and sheet, --fixed names other heaps that stay on the board throughout.
 In sequence, it does the same for a file of sheets.
 In a game of states, the coordinates take the place of the heaps.
@@ -164,6 +164,9 @@ func (c *plotCommand) shippedFigure(ctx context.Context, s *session, typed comma
 		return nil, hint.Usagef("--file and --param are for plot sql, and the %s plot takes no SQL", kind.Name)
 	case !kind.TakesFixed && strings.Trim(c.request.Fixed, "0 ") != "":
 		return nil, hint.Usagef("the %s plot takes no --fixed", kind.Name)
+	}
+	if err := s.file.RefuseFolder("plot "+kind.Name, typed.command()); err != nil {
+		return nil, err
 	}
 	c.request.X, c.request.Y = x, y
 	return s.file.Figure(ctx, kind, c.request, typed.command())

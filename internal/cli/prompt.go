@@ -21,16 +21,12 @@ import (
 
 // prompt runs the interactive SQL prompt: it reads and runs statements until the input ends or the user quits.
 func (sh shell) prompt(ctx context.Context, keyboard, screen *os.File) error {
-	open, err := sh.file.Open(ctx)
-	if err != nil {
-		return err
-	}
 	notes, err := sh.file.SQLNotes(ctx)
 	if err != nil {
 		return err
 	}
 	sh.prompting = true
-	sh.notef("%s: %s.\nEnter SQL and a semicolon, or .help.", sh.file.Path, open.About.Summary())
+	sh.notef("%s: %s.\nEnter SQL and a semicolon, or .help.", sh.file.Path, sh.file.Summary(ctx))
 	if sh.file.Writable {
 		sh.notef("Each statement is saved in the file as you enter it.")
 	}

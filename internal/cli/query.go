@@ -19,8 +19,8 @@ type queryCommand struct{}
 func (*queryCommand) manual() manual {
 	return manual{
 		name: "query", arguments: "[NAME [ARG...]] [flags]", summary: "List the ready-made queries, or run one",
-		printsRows: true,
-		about:      "nimpass query NAME --help explains a query, and nimpass query NAME --sql prints its SQL.\n\n",
+		printsRows: true, takesFolder: true,
+		about: "nimpass query NAME --help explains a query, and nimpass query NAME --sql prints its SQL.\n\n",
 	}
 }
 
@@ -53,7 +53,7 @@ func (c *questionCommand) manual() manual {
 	return manual{
 		name: "query " + q.Name, arguments: strings.TrimSpace(ask.Arguments(q.Query) + " [flags]"),
 		summary: strings.TrimSuffix(q.Description, "."), about: q.Help + "\n\n" + about,
-		maxArgs: math.MaxInt, printsRows: true,
+		maxArgs: math.MaxInt, printsRows: true, takesFolder: true,
 	}
 }
 

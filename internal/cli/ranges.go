@@ -84,8 +84,6 @@ func refuseRanges(typed commandLine) error {
 	}
 	if typed.has("out") {
 		typed = typed.with("out", numbered(typed.value("out")))
-	} else if typed.name == "build" {
-		typed.path = numbered(typed.path)
 	}
 	command := withVariables(ask.WithFileFlag(typed.path, typed.command()), variables)
 	return hint.With(hint.Usagef("%s takes one game at a time, and not a range or a list of games", typed.name),

@@ -30,12 +30,14 @@ type sqlFlags struct {
 func (*sqlCommand) manual() manual {
 	return manual{
 		name: "sql", arguments: "[SQL | - | --file F] [flags]", summary: "Run your own SQL, or open a prompt",
-		maxArgs: 1, printsRows: true,
+		maxArgs: 1, printsRows: true, takesFolder: true,
 		about: `The statements run in order, and each result is printed. You can create temporary tables, and
 ATTACH another file. With --write, you can save your own tables, views and indexes in the file.
 Besides SQLite's functions there are xor(a, b, ...),
 the aggregates xor(x), mex(x), period(n, value), preperiod(n, value) and saltus(n, value),
 and the table generate_series(start, stop, step).
+Each constant of the file's game is a parameter, such as :p. If -d names a folder, the SQL runs on
+each .db file in it, and the rows form one result.
 If no SQL is given, it is read from standard input or, on a terminal, from an interactive prompt.
 
 Example:
@@ -61,6 +63,12 @@ func (c *sqlCommand) declare(flags *pflag.FlagSet) {
 }
 
 func (c *sqlCommand) run(ctx context.Context, s *session, typed commandLine) error {
+	if c.write {
+		// The changes to several files could not be applied all together or not at all.
+		if err := s.file.RefuseFolder("sql --write", typed.command()); err != nil {
+			return err
+		}
+	}
 	s.file.Writable = c.write
 	stdout, _ := s.Stdout.(*os.File)
 	stdin := s.terminalStdin()
@@ -122,12 +130,12 @@ func (c *sqlFlags) statements(ctx context.Context, s *session, args []string) ([
 	if len(statements) == 0 {
 		return nil, hint.Usagef("there is no SQL statement to run")
 	}
-	if err := c.params.Check(statements); err != nil {
-		return nil, hint.Usage(err)
-	}
 	notes, err := s.file.SQLNotes(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if err := c.params.Check(statements, s.file.Constants(ctx)); err != nil {
+		return nil, hint.Usage(err)
 	}
 	s.printNotes(notes...)
 	return statements, nil

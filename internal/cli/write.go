@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -143,13 +142,18 @@ const allChecksPassed = "All checks passed."
 // reportWritten prints two lines about the file that was written to path. The first has the summary of its contents.
 // The second has the findings, the file's size, the time since start (on a terminal only) and what has been checked.
 func (s *session) reportWritten(verb, path, summary, findings, checked string, start time.Time) error {
-	facts := []string{findings}
 	if info, err := os.Stat(path); err == nil {
-		facts = append(facts, humanize.IBytes(uint64(info.Size())))
-	}
-	if s.printer.Width > 0 { // the time is left out of piped output, to keep that output reproducible
-		facts = append(facts, fmt.Sprintf("%.1f s", time.Since(start).Seconds()))
+		findings += ", " + humanize.IBytes(uint64(info.Size()))
 	}
 	return s.print(fmt.Sprintf("%s %s: %s.\n%s. %s\n",
-		verb, output.EscapeControls(path), hint.Clip(summary), strings.Join(facts, ", "), checked))
+		verb, output.EscapeControls(path), hint.Clip(summary), findings+s.timeSince(start), checked))
+}
+
+// timeSince returns the time since start, after a comma. The time is left out of piped output, to keep that output
+// reproducible.
+func (s *session) timeSince(start time.Time) string {
+	if s.printer.Width == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", %.1f s", time.Since(start).Seconds())
 }

@@ -80,9 +80,11 @@ func (s Statement) Assignment() (text string, isParam bool) {
 }
 
 // Check returns an error if the statements use a parameter that has no value, or if p has a value that no statement
-// uses. A value is not used if a .param command replaces it first.
-func (p Params) Check(statements []Statement) error {
-	current, unused := maps.Clone(p), maps.Clone(p)
+// uses. A value is not used if a .param command replaces it first. The defaults have a value, and need not be used.
+func (p Params) Check(statements []Statement, defaults Params) error {
+	current, unused := make(Params), maps.Clone(p)
+	maps.Copy(current, defaults)
+	maps.Copy(current, p)
 	for _, s := range statements {
 		if text, isParam := s.Assignment(); isParam {
 			if err := cmp.Or(maps.Clone(unused).SetOnce(text), current.Set(text)); err != nil {

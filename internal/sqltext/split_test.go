@@ -77,7 +77,7 @@ func FuzzParams(f *testing.F) {
 		_, typed, _ := strings.Cut(text, "=")
 		for name, value := range p {
 			statements, _ := Split("SELECT :" + name)
-			if _, isText := value.(string); !isText && !decimal.MatchString(strings.TrimSpace(typed)) || p.Check(statements) != nil {
+			if _, isText := value.(string); !isText && !decimal.MatchString(strings.TrimSpace(typed)) || p.Check(statements, nil) != nil {
 				t.Errorf("%q gives %s the value %#v", text, name, value)
 			}
 		}

@@ -79,6 +79,9 @@ func (r request) runSQL(v *sqlPage) error {
 	names := []string{"q", "page", "format", "view"}
 	for _, name := range statement.Parameters() {
 		f := field{Name: ":" + name, Value: r.params.Get(":" + name)}
+		if constant, ok := r.file.Constants(r.ctx)[name]; ok && f.Value == "" {
+			f.Value = fmt.Sprint(constant)
+		}
 		v.Fields = append(v.Fields, f)
 		if f.Value != "" {
 			err = errors.Join(err, params.Set(name+"="+f.Value))
