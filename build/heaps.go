@@ -124,7 +124,7 @@ func (*heapLayout) contentsToVerify(_ context.Context, f checkedFile, m schema.M
 	if fewestRows > f.bytes {
 		return d, fileFaults{fmt.Sprintf("dataset: its bounds (%s) give more rows than the file has bytes", m.Bounds())}
 	}
-	if err := l.checkLimits(d, room{math.Inf(1), machine.FreeMemory()}, d.cost(asSQLite)); err != nil {
+	if err := l.checkLimits(d, room{math.Inf(1), machine.UsableMemory()}, d.cost(asSQLite)); err != nil {
 		return d, hint.With(fmt.Errorf("the game must be solved again, and %w", err), moreMemory)
 	}
 	// Releases may differ in when they make moves a view, so the file's own choice is accepted.

@@ -12,7 +12,7 @@ import (
 type room struct{ disk, memory float64 }
 
 func roomAt(path string) room {
-	return room{machine.FreeDisk(filepath.Dir(path)), machine.FreeMemory()}
+	return room{machine.FreeDisk(filepath.Dir(path)), machine.UsableMemory()}
 }
 
 // diskMargin allows for an estimate of the file size that is too low. TestPlanIsNearTheFileSize checks that real files

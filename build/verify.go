@@ -136,7 +136,7 @@ func (f checkedFile) verify(ctx context.Context, path string) (Report, error) {
 	}
 	f.loaded = new([]engine.Game)
 	defer func() { script.Close(*f.loaded...) }()
-	free := room{memory: machine.FreeMemory()}
+	free := room{memory: machine.UsableMemory()}
 	meta, _ := f.About.(schema.Meta)
 	err := layoutFor(meta.Coordinates).withinMemory(ctx, free, meta.Game, func(ctx context.Context) error {
 		err := report.check(ctx, f, path)
@@ -162,7 +162,7 @@ func (r *Report) check(ctx context.Context, checked checkedFile, path string) er
 		return err
 	}
 	checked.bytes = float64(info.Size())
-	need, free := 2*min(checked.bytes, verifyCacheKiB<<10)+checked.memoryForContents(), machine.FreeMemory()
+	need, free := 2*min(checked.bytes, verifyCacheKiB<<10)+checked.memoryForContents(), machine.UsableMemory()
 	if need > free {
 		reason := fmt.Sprintf("that takes about %s of memory, and %s is free", formatBytes(need), formatBytes(free))
 		return &limit.Error{Kind: limit.OnMemory, Reason: reason}

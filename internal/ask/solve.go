@@ -169,4 +169,4 @@ func SolveTurns(
 
 // solveMemory returns the number of bytes that a solve may use. That is half the free memory, because the garbage
 // collector lets Go's heap grow to twice the size of the live data.
-func solveMemory() float64 { return machine.FreeMemory() / 2 }
+func solveMemory() float64 { return machine.UsableMemory() / 2 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/disk"
-	"github.com/shirou/gopsutil/v4/mem"
 	"github.com/shirou/gopsutil/v4/process"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -27,34 +26,6 @@ func FreeDisk(dir string) float64 {
 		return math.Inf(1)
 	}
 	return float64(usage.Free)
-}
-
-// FreeMemory returns how much more memory this process can take. That is the least of the machine's available memory,
-// the room left in the process's cgroup, and the room left under ulimit -v and ulimit -d.
-func FreeMemory() float64 {
-	free := freeInCgroup(os.DirFS("/"))
-	if memory, err := mem.VirtualMemory(); err == nil {
-		free = min(free, float64(memory.Available))
-	}
-	self := process.Process{Pid: int32(os.Getpid())}
-	limits, _ := self.RlimitUsage(true) // only Linux has any
-	for _, limit := range limits {
-		if limit.Resource == process.RLIMIT_AS || limit.Resource == process.RLIMIT_DATA {
-			// Go and SQLite take address space in large pieces, and each new thread takes some.
-			const piece = 128 << 20
-			free = min(free, max(0, float64(limit.Soft)-float64(limit.Used)-piece))
-		}
-	}
-	return free
-}
-
-// UsedMemory returns the resident memory of this process, or 0 if the system does not report it.
-func UsedMemory() float64 {
-	memory, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo()
-	if err != nil {
-		return 0
-	}
-	return float64(memory.RSS)
 }
 
 // ProcessorTime returns the processor time that this process has used, or 0 if the system does not report it.

@@ -93,7 +93,7 @@ func (c *pngCanvas) FillString(face font.Face, at vg.Point, text string) {
 func paintPNG(size Size, picture func(draw.Canvas)) ([]byte, error) {
 	const bytesPerPixel = 2 * 4 // gonum/plot makes an image with four channels, and then copies it.
 	need := bytesPerPixel * size.width.Dots(pixelsPerInch) * size.height.Dots(pixelsPerInch)
-	if free := machine.FreeMemory(); need > max(free, smallPNG) {
+	if free := machine.UsableMemory(); need > max(free, smallPNG) {
 		err := fmt.Errorf("a PNG of that size takes %s of memory, and %s is free",
 			humanize.IBytes(uint64(need)), humanize.IBytes(uint64(free)))
 		return nil, hint.With(err, hint.Advice("a smaller --size, or an SVG or a PDF"))
