@@ -11,6 +11,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/limit"
+	"nimpass/internal/machine"
 	"nimpass/internal/words"
 	"nimpass/queries"
 	"nimpass/schema"
@@ -63,18 +64,27 @@ func (l *heapLayout) checkLimits(d datasetContents, r room, cost Cost) error {
 	return nil
 }
 
-// refusalWithSmallerBounds returns the [TooLargeError] for a problem that does not fit. To suggest a problem that does
-// fit, it lowers one bound: the most counters if the problem has that bound, and otherwise the largest heap.
+// refusalWithSmallerBounds returns the [TooLargeError] for a problem that does not fit, with bounds that do fit if
+// there are any.
 func (r room) refusalWithSmallerBounds(problem engine.Problem, as fileType, reason error) error {
-	lowered := problem
-	bound := &lowered.Bounds.MaxHeap
+	refusal := &TooLargeError{Reason: reason.Error(), Fits: r.withMargin().largestBounds(problem, as)}
+	if refusal.Fits == nil { // Every build has a fixed cost, which may fit only without the margin.
+		refusal.Fits = r.largestBounds(problem, as)
+	}
+	return refusal
+}
+
+// largestBounds lowers one bound of the problem until it fits: the most counters if the problem has that bound, and
+// otherwise the largest heap. It returns nil if even a bound of 1 does not fit.
+func (r room) largestBounds(problem engine.Problem, as fileType) *engine.Bounds {
+	bound := &problem.Bounds.MaxHeap
 	if problem.Bounds.MaxCounters > 0 {
-		bound = &lowered.Bounds.MaxCounters
+		bound = &problem.Bounds.MaxCounters
 	}
 	asked := *bound
 	refused := func(n int) bool {
 		*bound = n
-		_, _, err := r.withMargin().contentsIfTheyFit(lowered, as)
+		_, _, err := r.contentsIfTheyFit(problem, as)
 		return n >= asked || err != nil
 	}
 	// Double from 1 and then bisect, because the cost of small bounds is quick to estimate.
@@ -83,18 +93,20 @@ func (r room) refusalWithSmallerBounds(problem engine.Problem, as fileType, reas
 		high *= 2
 	}
 	*bound = high/2 + sort.Search(high/2, func(i int) bool { return refused(high/2 + i + 1) })
-	refusal := &TooLargeError{Reason: reason.Error()}
-	if *bound > 0 {
-		refusal.Fits = &lowered.Bounds
+	if *bound == 0 {
+		return nil
 	}
-	return refusal
+	return &problem.Bounds
 }
 
 // withMargin returns the part of the room that a suggested build may take. The margin is there so that the suggestion
-// still fits when the user runs it. The margin for memory includes 64 MiB, because address space is taken and released
-// in pieces of that size.
+// still fits when the user runs it.
 func (r room) withMargin() room {
-	return room{0.9 * r.disk, max(r.memory/2, 0.9*r.memory-64<<20)}
+	const share = 0.9
+	if machine.LimitsAddresses() {
+		return room{share * r.disk, max(r.memory/2, share*r.memory-machine.AddressPiece)}
+	}
+	return room{share * r.disk, share * r.memory}
 }
 
 func (l *heapLayout) cost(d datasetContents, as fileType) Cost {
