@@ -9,6 +9,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/draft"
+	"nimpass/internal/machine"
 	"nimpass/internal/states"
 	"nimpass/schema"
 )
@@ -66,7 +67,7 @@ func solveInto(ctx context.Context, path string, problem engine.Problem, options
 		return schema.Meta{}, err
 	}
 	r, l := roomAt(target.Path), layoutFor(states.Coordinates(problem.Game))
-	err = l.withinMemory(ctx, r, problem.Game.String(), func(ctx context.Context) error {
+	err = machine.WithinMemory(ctx, func(ctx context.Context) error {
 		d, cost, err := l.plan(ctx, problem, r, as, options.Progress)
 		if err != nil {
 			return err

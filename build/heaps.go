@@ -99,11 +99,6 @@ func (d datasetContents) withMovesDerived(wanted bool) datasetContents {
 	return d
 }
 
-// withinMemory runs the job with no budget, because the memory that a game of heaps needs is known beforehand.
-func (*heapLayout) withinMemory(ctx context.Context, _ room, _ string, job func(context.Context) error) error {
-	return job(ctx)
-}
-
 func (*heapLayout) contentsToVerify(_ context.Context, f checkedFile, m schema.Meta,
 	p engine.Problem) (datasetContents, error) {
 	d, l, err := heapContents(p)

@@ -5,6 +5,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/draft"
+	budget "nimpass/internal/memory"
 	"nimpass/internal/states"
 	"nimpass/schema"
 )
@@ -54,7 +55,7 @@ func PlanWithin(p engine.Problem, disk, memory float64) (cost Cost, err error) {
 		return Cost{}, err
 	}
 	r, l := room{disk, memory}, layoutFor(states.Coordinates(p.Game))
-	err = l.withinMemory(context.Background(), r, p.Game.String(), func(ctx context.Context) (err error) {
+	err = budget.Within(context.Background(), memory/2, func(ctx context.Context) (err error) {
 		_, cost, err = l.plan(ctx, p, r, asSQLite, nil)
 		return err
 	})

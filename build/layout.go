@@ -20,8 +20,6 @@ import (
 // layout that [layoutFor] returns. The contents that they return carry a filled-in layout, which the other methods
 // need.
 type layout interface {
-	// withinMemory runs a job that solves the named game, under a memory budget if the layout needs one.
-	withinMemory(ctx context.Context, r room, game string, job func(context.Context) error) error
 	// plan returns the contents of a problem's dataset and the cost of writing them, or an error if they do not fit in
 	// r. The problem must have passed checkSolvable.
 	plan(ctx context.Context, p engine.Problem, r room, as fileType, progress engine.Progress) (datasetContents, Cost,

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nimpass/engine"
+	"nimpass/internal/machine"
 	"nimpass/internal/reach"
 	"nimpass/internal/states"
 )
@@ -124,7 +125,7 @@ type trial struct {
 
 // dryRun estimates the cost from a trial. A small game is solved completely. For a large box, the trial solves a
 // smaller box, and the counts are scaled up by the ratio of the volumes of the two boxes.
-func (l *stateLayout) dryRun(p engine.Problem, r room, as fileType) (Cost, error) {
+func (*stateLayout) dryRun(p engine.Problem, r room, as fileType) (Cost, error) {
 	if err := states.Check(p); err != nil {
 		return Cost{}, err
 	}
@@ -134,10 +135,10 @@ func (l *stateLayout) dryRun(p engine.Problem, r room, as fileType) (Cost, error
 	}
 	ctx, stop := context.WithTimeout(context.Background(), trialTime)
 	defer stop()
-	found, err := l.runTrial(ctx, p, smallTrialBox, r, as)
+	found, err := runTrial(ctx, p, smallTrialBox, as)
 	if err == nil && found.box != nil && found.timedOutIn == "" {
 		var larger trial
-		larger, err = l.runTrial(ctx, p, largeTrialBox, r, as)
+		larger, err = runTrial(ctx, p, largeTrialBox, as)
 		found = found.improvedBy(larger)
 	}
 	if err != nil {
@@ -173,15 +174,14 @@ func shrunk(box []int, mostStates float64) []int {
 
 // runTrial tries to solve a problem before ctx ends, with the box shrunk to at most mostSeeds states. If the trial
 // finishes, its counts are scaled up to the whole box. Otherwise they count only the states that were found.
-func (l *stateLayout) runTrial(ctx context.Context, p engine.Problem, mostSeeds float64, r room,
-	as fileType) (t trial, err error) {
+func runTrial(ctx context.Context, p engine.Problem, mostSeeds float64, as fileType) (t trial, err error) {
 	scale := 1.0
 	if box := states.Box(p); states.Volume(box) > mostSeeds {
 		t.box = shrunk(box, mostSeeds)
 		p.Bounds.MaxHeap, p.Box, scale = 0, t.box, states.Volume(box)/states.Volume(t.box)
 	}
 	start, phase, found := time.Now(), reach.Exploring, 0.0
-	err = l.withinMemory(ctx, r, p.Game.String(), func(ctx context.Context) error {
+	err = machine.WithinMemory(ctx, func(ctx context.Context) error {
 		_, solved, err := stateContents(ctx, p, as, trialPoints, func(now string, done, total int64) {
 			phase, found = now, float64(max(done, total))
 		})

@@ -254,12 +254,6 @@ func (l *stateLayout) weightRows(emit emitter) {
 	}
 }
 
-// withinMemory gives the job half of the free memory as its budget. The other half is for what a budget does not see:
-// the script's worker processes, SQLite, and a slice that is being copied as it grows.
-func (*stateLayout) withinMemory(ctx context.Context, r room, game string, job func(context.Context) error) error {
-	return states.Within(ctx, game, r.memory/2, job)
-}
-
 func (*stateLayout) contentsToVerify(ctx context.Context, f checkedFile, _ schema.Meta,
 	p engine.Problem) (datasetContents, error) {
 	d, _, err := stateContents(ctx, p, asSQLite, reach.PointLimit, f.Progress)

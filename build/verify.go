@@ -16,6 +16,7 @@ import (
 	"nimpass/internal/hint"
 	"nimpass/internal/limit"
 	"nimpass/internal/machine"
+	"nimpass/internal/memory"
 	"nimpass/internal/script"
 	"nimpass/schema"
 )
@@ -113,15 +114,17 @@ func Verify(ctx context.Context, path string, options *VerifyOptions) (report Re
 		report, err = checked.verifyAsRelease1(ctx, path, report, err)
 	}
 	// The integrity check opens the file a second time. If this last read succeeds, both have seen the same state.
-	err = cmp.Or(err, f.Read(ctx, "SELECT 1", noRows))
+	errOfLastRead := f.Read(ctx, "SELECT 1", noRows)
+	err = cmp.Or(f.Disturbance(), err, errOfLastRead)
+	if exceeded := memory.Exceeded(ctx, cmp.Or(err, ctx.Err())); exceeded != nil {
+		err = exceeded
+	}
 	large, _ := errors.AsType[*limit.Error](err)
 	switch {
-	case ctx.Err() != nil:
-		return Report{}, ctx.Err()
-	case f.Disturbance() != nil:
-		return Report{}, fmt.Errorf("cannot verify %s: %w", path, f.Disturbance())
 	case large != nil && large.Kind == limit.OnMemory:
 		return Report{}, hint.With(fmt.Errorf("cannot verify %s: %w", path, err), moreMemory)
+	case ctx.Err() != nil:
+		return Report{}, ctx.Err()
 	case err != nil:
 		return Report{}, fmt.Errorf("cannot verify %s: %w", path, err)
 	}
@@ -136,9 +139,7 @@ func (f checkedFile) verify(ctx context.Context, path string) (Report, error) {
 	}
 	f.loaded = new([]engine.Game)
 	defer func() { script.Close(*f.loaded...) }()
-	free := room{memory: machine.UsableMemory()}
-	meta, _ := f.About.(schema.Meta)
-	err := layoutFor(meta.Coordinates).withinMemory(ctx, free, meta.Game, func(ctx context.Context) error {
+	err := machine.WithinMemory(ctx, func(ctx context.Context) error {
 		err := report.check(ctx, f, path)
 		if errors.Is(err, engine.ErrTooLarge) {
 			return err

@@ -10,6 +10,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/limit"
 	"nimpass/internal/script"
 	"nimpass/internal/states"
 	"nimpass/schema"
@@ -68,8 +69,13 @@ func (f *File) Explain(err error) hint.Note {
 			"which takes the same coordinates as options in a game of states, and otherwise the board; " +
 			"nimpass games NAME prints a script to start from")}
 	}
+	if e, ok := errors.AsType[*limit.Error](err); ok && e.Kind == limit.OnMemory {
+		note.Hints = []hint.Hint{f.adviceOnMemory()}
+	}
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch e.Code() & 0xff {
+		case sqlite3.SQLITE_NOMEM:
+			note.Hints = []hint.Hint{f.adviceOnMemory()}
 		case sqlite3.SQLITE_CORRUPT:
 			note.Hints = []hint.Hint{hint.Run(WithFileFlag(f.Path, hint.Command{"nimpass", "verify"}))}
 		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
@@ -78,6 +84,15 @@ func (f *File) Explain(err error) hint.Note {
 		}
 	}
 	return note
+}
+
+func (f *File) adviceOnMemory() hint.Hint {
+	if f.InBrowser {
+		return hint.Advice("a smaller question, such as SQL with a LIMIT or a condition that ends its recursion. " +
+			"The requests that run at the same time share the server's memory, " +
+			"so the command line may have more for this one")
+	}
+	return hint.Advice("a smaller task, or more free memory: nimpass uses up to half of what is free")
 }
 
 // legalHint returns the hint for a state that a script's function legal has rejected. Where it can, the hint gives the

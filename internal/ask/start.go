@@ -84,14 +84,12 @@ func (s StateStart) solve(
 	ctx context.Context, rules []string, _ bool, progress engine.Progress, use func(solved) error,
 ) error {
 	problem := engine.Problem{Game: s.Game, Rules: rules, Starts: [][]int{s.State}}
-	return states.Within(ctx, s.Game.String(), solveMemory(), func(ctx context.Context) error {
-		solution, err := states.Solve(ctx, problem, reach.PointLimit, progress)
-		if err != nil {
-			return err
-		}
-		start, _ := solution.Find(s.State)
-		return use(solvedState{solution, ctx, start})
-	})
+	solution, err := states.Solve(ctx, problem, reach.PointLimit, progress)
+	if err != nil {
+		return err
+	}
+	start, _ := solution.Find(s.State)
+	return use(solvedState{solution, ctx, start})
 }
 
 type solvedState struct {

@@ -102,7 +102,7 @@ func (s session) execute(ctx context.Context, args []string) (hint.Note, int) {
 	}
 	s.loader = &ask.Loader{}
 	defer s.loader.Close()
-	err = c.run(ctx, &s, typed)
+	err = s.runWithinMemory(ctx, c, typed)
 	return s.noteAndStatus(cmp.Or(err, s.file.Disturbance()), help)
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nimpass/internal/hint"
+	"nimpass/internal/machine"
 	"nimpass/internal/output"
 	"nimpass/internal/sqltext"
 )
@@ -36,8 +37,12 @@ var dotCommands = []string{".tables", ".schema", ".query", ".format", ".headers"
 
 var errQuit = errors.New("quit")
 
-// run runs the statements in order, and stops at the first error.
+// run runs the statements in order under one budget of memory, and stops at the first error.
 func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
+	return machine.WithinMemory(ctx, func(ctx context.Context) error { return sh.runEach(ctx, statements) })
+}
+
+func (sh shell) runEach(ctx context.Context, statements []sqltext.Statement) error {
 	for _, statement := range statements {
 		var notes []hint.Note
 		var err error

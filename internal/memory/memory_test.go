@@ -3,7 +3,9 @@ package memory_test
 import (
 	"context"
 	"errors"
+	"math"
 	"runtime"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,11 +26,7 @@ func TestAJobThatCountsNothingIsStopped(t *testing.T) {
 		for len(held) < 2*budget>>20 {
 			held = append(held, make([]byte, 1<<20))
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Minute):
-		}
-		return ctx.Err()
+		return waitForStop(ctx)
 	})
 	runtime.KeepAlive(held)
 	if !isExceeded(err) {
@@ -63,5 +61,60 @@ func TestAnInterruptionIsNotBlamedOnMemory(t *testing.T) {
 	interrupt()
 	if err := memory.Within(ctx, budget, context.Context.Err); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func waitForStop(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Minute):
+	}
+	return ctx.Err()
+}
+
+func TestMemoryOutsideGoCountsAgainstEitherLimit(t *testing.T) {
+	const terabyte = 1 << 40
+	for _, limits := range []memory.Limits{{Growth: budget, Usable: math.Inf(1)}, {Growth: math.Inf(1), Usable: terabyte}} {
+		var outside atomic.Int64
+		limits.Outside = func() float64 { return float64(outside.Load()) }
+		err := limits.Run(t.Context(), func(ctx context.Context) error {
+			outside.Store(terabyte)
+			return waitForStop(ctx)
+		})
+		if !isExceeded(err) {
+			t.Errorf("with a growth of %v the error is %v", limits.Growth, err)
+		}
+	}
+}
+
+func TestAnErrorThatTheStopCausedIsReportedAsALackOfMemory(t *testing.T) {
+	err := memory.Within(t.Context(), budget, func(ctx context.Context) error {
+		_ = memory.Check(ctx, 2*budget)
+		return errors.New("the file is damaged")
+	})
+	if !isExceeded(err) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestAJobCanGoOnAfterAnInnerJobIsStopped(t *testing.T) {
+	err := memory.Within(t.Context(), budget, func(ctx context.Context) error {
+		inner := memory.Within(ctx, math.Inf(1), func(ctx context.Context) error { return memory.Check(ctx, budget) })
+		if !isExceeded(inner) {
+			t.Errorf("the inner error is %v", inner)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestASmallJobRunsEvenIfNothingIsFree(t *testing.T) {
+	err := memory.Limits{Growth: math.Inf(1)}.Run(t.Context(), func(ctx context.Context) error {
+		return memory.Check(ctx, 4<<20)
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/limit"
-	"nimpass/internal/memory"
 	"nimpass/internal/reach"
 	"nimpass/internal/script"
 	"nimpass/internal/words"
@@ -174,21 +173,6 @@ func Check(p engine.Problem) error {
 		return withAdvice(&limit.Error{Reason: reason})
 	}
 	return nil
-}
-
-// Within runs a job with a memory budget of the given number of bytes. If the job exceeds the budget, the error wraps
-// [engine.ErrTooLarge]. The argument game is the game's name, for that error.
-func Within(ctx context.Context, game string, bytes float64, job func(context.Context) error) error {
-	// The smallest budget is enough for a small game, and fits in the address space that the program starts with.
-	const least = 16 << 20
-	return memory.Within(ctx, max(bytes, least), func(ctx context.Context) error {
-		err := job(ctx)
-		if exceeded := memory.Exceeded(ctx, err); exceeded != nil { // The solver reports its own lack of memory.
-			reason := fmt.Sprintf("%s has been solved, but then %s", game, exceeded)
-			return withAdvice(&limit.Error{Kind: limit.OnMemory, Reason: reason})
-		}
-		return err
-	})
 }
 
 // withAdvice adds advice to the error of an exceeded limit.

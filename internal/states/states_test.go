@@ -410,41 +410,13 @@ func TestPlayThatGrowsWithoutEndIsRefusedWithAdviceOnTheScript(t *testing.T) {
 	kit.Fails(t, err, "script:go: play is still growing")
 }
 
-func TestASmallGameIsSolvedEvenWithABudgetOfNothing(t *testing.T) {
-	p := inBox(kit.Script(t, rook), 20, 20)
-	kit.Must(t, states.Within(t.Context(), "rook", 0, func(ctx context.Context) error {
-		if err := memory.Check(ctx, 4<<20); err != nil {
-			return err
-		}
-		_, err := states.Solve(ctx, p, reach.PointLimit, nil)
-		return err
-	}))
-}
-
-func TestWithinReturnsOtherErrorsUnchanged(t *testing.T) {
-	failure := errors.New("the disk is full")
-	err := states.Within(t.Context(), "rook", 0, func(context.Context) error { return failure })
-	if !errors.Is(err, failure) || err.Error() != failure.Error() {
-		t.Errorf("got %v, want %v", err, failure)
-	}
-}
-
-func TestALackOfMemorySaysWhetherTheGameHadBeenSolved(t *testing.T) {
+func TestALackOfMemoryNamesTheGame(t *testing.T) {
 	const terabyte = 1 << 40
-	err := states.Within(t.Context(), "script:go", 0, func(ctx context.Context) error {
+	err := memory.Within(t.Context(), 32<<20, func(ctx context.Context) error {
 		game := definedInGo(t, func([][]int) ([][]engine.Option, error) { return nil, memory.Check(ctx, terabyte) })
 		_, err := states.Solve(ctx, fromState(game, 1), reach.PointLimit, nil)
 		return err
 	})
 	expectLimit(t, err, limit.OnMemory, "more free memory")
-	kit.Fails(t, err, "script:go: ")
-	if strings.Contains(err.Error(), "has been solved") {
-		t.Errorf("the solver ran out of memory, but the error is %q", err)
-	}
-
-	err = states.Within(t.Context(), "rook", 32<<20, func(ctx context.Context) error {
-		return memory.Check(ctx, terabyte)
-	})
-	expectLimit(t, err, limit.OnMemory, "more free memory")
-	kit.Fails(t, err, "rook has been solved, but then the work needs more than the 32 MiB")
+	kit.Fails(t, err, "script:go: play reaches at least 1 position, and the work needs more than the 32 MiB")
 }

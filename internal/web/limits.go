@@ -32,7 +32,7 @@ type server struct {
 	sqlSlots, otherSlots chan struct{}
 }
 
-// serve runs a page's handler within the server's limits, and sends an error page if the handler fails.
+// serve runs a page's handler within the server's limits and the free memory.
 func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request) error) {
 	slots, timeLimit, isUserSQL := s.otherSlots, s.limits.Time, r.URL.Path == "/sql"
 	if isUserSQL {
@@ -58,13 +58,18 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request
 	// A client that has stopped reading must not keep its slot for ever. The error is ignored because the response
 	// recorder in a test does not support deadlines.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(timeLimit + 10*time.Second))
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
+	budget := machine.MemoryLimits()
 	if isUserSQL {
-		go watchMemory(ctx, s.limits.Memory, func() {
-			fail(hint.With(fmt.Errorf("stopped at the memory limit of %.0f MiB", s.limits.Memory/(1<<20)), advice))
-		})
+		budget.Growth = s.limits.Memory
 	}
+	_ = budget.Run(ctx, func(ctx context.Context) error { // The page itself reports a lack of memory.
+		s.answer(ctx, w, r, page)
+		return ctx.Err()
+	})
+}
+
+// answer opens the file and runs a page's handler, and sends an error page if either fails.
+func (s *server) answer(ctx context.Context, w http.ResponseWriter, r *http.Request, page func(request) error) {
 	file := &ask.File{Path: s.path, InBrowser: true}
 	defer func() { _ = file.Close() }() // The file was only read, so an error here loses nothing.
 	visit := request{Request: r, ctx: ctx, file: file, out: w}
@@ -74,18 +79,5 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, page func(request
 	}
 	if err != nil {
 		visit.fail(err)
-	}
-}
-
-// watchMemory calls exceeded whenever the process has grown by more than growth bytes, until ctx ends. It measures the
-// whole process, because this build of SQLite does not count its own memory.
-func watchMemory(ctx context.Context, growth float64, exceeded func()) {
-	ticker, before := time.NewTicker(20*time.Millisecond), machine.UsedMemory()
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		<-ticker.C
-		if machine.UsedMemory() > before+growth {
-			exceeded()
-		}
 	}
 }

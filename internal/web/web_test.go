@@ -120,7 +120,7 @@ func TestLimitsOfTimeAndMemory(t *testing.T) {
 	kit.Long(t)
 	path, limits := kit.Build(t, kit.Default(t)), web.DefaultLimits()
 	limits.Memory = 50 << 20
-	newSite(t, path, limits).expect(sql(forEver+"SELECT mex(i) FROM n"), http.StatusBadRequest, "memory limit of 50 MiB")
+	newSite(t, path, limits).expect(sql(forEver+"SELECT mex(i) FROM n"), http.StatusBadRequest, "more than the 50 MiB of memory")
 	limits.SQLTime = 300 * time.Millisecond
 	s := newSite(t, path, limits)
 	s.expect(sql(forEver+"SELECT count(*) FROM n"), http.StatusBadRequest, "time limit of 300ms")
