@@ -11,7 +11,8 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
-	"nimpass/internal/limit"
+	"nimpass/internal/machine"
+	"nimpass/internal/memory"
 	"nimpass/internal/words"
 	"nimpass/internal/work"
 	"nimpass/schema"
@@ -37,7 +38,10 @@ func (s atlasContents) write(ctx context.Context, path string, options Options) 
 	if err := cmp.Or(err, checkSources(ctx, path, options, s.atlas)); err != nil {
 		return schema.Atlas{}, err
 	}
-	if err := s.search(ctx, roomAt(target.Path), orSilent(options.Progress)); err != nil {
+	err = machine.WithinMemory(ctx, func(ctx context.Context) error {
+		return s.search(ctx, roomAt(target.Path), orSilent(options.Progress))
+	})
+	if err != nil {
 		return schema.Atlas{}, err
 	}
 	about, err := publish(ctx, path, target, s, options)
@@ -96,6 +100,7 @@ func newAtlasContents(spec schema.AtlasSpec) (atlasContents, error) {
 
 // searchBytes is the most memory that the search of one chart holds for each unit of effort. There is such a limit
 // because the search counts steps for every byte that it stores. BenchmarkAtlas reports the measured peak.
+// Most games need far less, so this decides only how many searches run at once.
 const searchBytes = 450e6
 
 // search finds and proves every chart, on as many cores as there is memory for.
@@ -106,16 +111,10 @@ func (s atlasContents) search(ctx context.Context, r room, progress engine.Progr
 		// each smaller heap.
 		heaps := float64(budget.MaxHeap)
 		bytesPerSearch := 20e6 + min(searchBytes*float64(budget.Effort), 2*float64(budget.MaxClasses)*heaps*heaps)
-		if bytesPerSearch > r.memory {
-			reason := fmt.Sprintf("with these limits on the search, one game may need %s of memory, but %s is free",
-				formatBytes(bytesPerSearch), formatBytes(r.memory))
-			return hint.With(&limit.Error{Kind: limit.OnMemory, Reason: reason},
-				hint.Advice("a lower --effort or --max-heap"))
-		}
 		workers = int(max(1, min(float64(workers), r.memory/2/bytesPerSearch)))
 	}
 	var rows atomic.Int64
-	return s.forEachChart(ctx, workers, "solving", progress, func(ctx context.Context, chart *namedChart) (err error) {
+	solve := func(ctx context.Context, chart *namedChart) (err error) {
 		chart.Chart, err = s.find(ctx, chart.Game, chart.Rule)
 		if err != nil {
 			return err
@@ -134,7 +133,13 @@ func (s atlasContents) search(ctx context.Context, r room, progress engine.Progr
 				hint.Advice("fewer games, or a lower --max-heap or --max-classes"))
 		}
 		return nil
-	})
+	}
+	err := s.forEachChart(ctx, workers, "solving", progress, solve)
+	if exceeded := memory.Exceeded(ctx, err); exceeded != nil {
+		return hint.With(exceeded, hint.Advice("fewer games, a lower --effort, --max-heap or --max-classes, "+
+			"or more free memory"))
+	}
+	return err
 }
 
 // forEachChart runs job on every chart, with up to the given number of workers at once, until a job fails.
