@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"runtime"
 	"slices"
 
 	"nimpass/internal/limit"
@@ -30,12 +29,11 @@ func (a *Analysis) solveWhole(ctx context.Context, bytes float64, progress Progr
 		Progress:   func(found int) { progress.report(reach.Exploring, found, UnknownTotal) },
 	})
 	large, stopped := errors.AsType[*limit.Error](err)
-	if !stopped || large.Points > min(walkPositionLimit, a.maxRows(bytes)) {
+	if !stopped || ctx.Err() != nil || large.Points > min(walkPositionLimit, a.maxRows(bytes)) {
 		return known, asTooLarge(err)
 	}
 	// The positions found so far would fit, so it is their moves that filled the memory. Try again with walkBelow,
 	// which is slower but does not store the moves of every position.
-	runtime.GC() // The recursion needs the memory that the graph took.
 	m := &meter{ctx: ctx, phase: reach.Exploring + " again", progress: progress, total: UnknownTotal}
 	return walkBelow(m, a.game, a.start, a.rules, a.maxRows(bytes))
 }

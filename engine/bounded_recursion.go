@@ -17,7 +17,7 @@ import (
 func (p Problem) walkHeaps(ctx context.Context) (values []int, err error) {
 	rules, _ := Rules()
 	w := walker{meter: &meter{ctx: ctx}, game: p.Game, steps: steps(rules), maxRows: walkPositionLimit,
-		table: newValueTable(1)}
+		table: newValueTable(1), cachesMoves: true}
 	for heap := 0; heap <= p.Bounds.Tight().MaxHeap && w.err == nil; heap++ {
 		if row := w.solve(Position{}.with(heap), 0); w.err == nil {
 			values = append(values, int(w.table.values[row]))
@@ -41,6 +41,8 @@ type walker struct {
 	steps   []step
 	maxRows int
 	table   *valueTable
+	// cachesMoves is set if later work will ask for the same moves. The walker itself asks only once for each board.
+	cachesMoves bool
 
 	options []int // a stack, on which each call of solve pushes the rows of its position's options
 	values  []int
@@ -53,6 +55,10 @@ func (w *walker) solve(p Position, depth int) int {
 	if row, ok := w.table.find(p); ok || w.err != nil {
 		return row
 	}
+	w.err = w.ctx.Err() // A long play takes much memory before its first position is solved.
+	if w.err != nil {
+		return 0
+	}
 	if depth == stackDepth {
 		var row int
 		var deeper sync.WaitGroup
@@ -64,7 +70,7 @@ func (w *walker) solve(p Position, depth int) int {
 		return row
 	}
 	firstOption := len(w.options)
-	p.eachMove(w.game, func(next Position) {
+	p.eachMoveCaching(w.game, w.cachesMoves, func(next Position) {
 		row := w.solve(next, depth+1)
 		w.options = append(w.options, row)
 	})

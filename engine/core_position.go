@@ -119,8 +119,11 @@ func (p Position) Moves(game Game, visit func(Position)) (err error) {
 
 // eachMove is [Position.Moves] for the solvers' inner loops. It panics with a DefinitionError, which the solver's
 // entry point catches.
-func (p Position) eachMove(game Game, visit func(Position)) {
-	if boards, whole := game.boardMoves(p, true); whole {
+func (p Position) eachMove(game Game, visit func(Position)) { p.eachMoveCaching(game, true, visit) }
+
+// eachMoveCaching is eachMove, but lets the game cache the moves of a whole board only if again is set.
+func (p Position) eachMoveCaching(game Game, again bool, visit func(Position)) {
+	if boards, whole := game.boardMoves(p, again); whole {
 		for _, to := range boards {
 			visit(to)
 		}
