@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	"github.com/jmoiron/sqlx"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -71,7 +69,7 @@ func (f *File) SQL(
 	}
 	var shown rowCounter
 	run := func(ctx context.Context, read func(*sqlx.Rows) error) error {
-		return open.Query(ctx, query, read, args...)
+		return f.withShortValues(ctx, statement, func() error { return open.Query(ctx, query, read, args...) })
 	}
 	err = showInterruptibly(ctx, run, func(rows output.Rows) error {
 		for i, heading := range rows.Columns {
@@ -147,9 +145,6 @@ var noSuch = regexp.MustCompile(`^no such (column|table|function): "?(?:[^ ]*\.)
 // rewordSQLiteError makes an error from SQLite easier to read. It removes the text that the driver wraps around the
 // message, and suggests the nearest name for an unknown table, column or function.
 func (f *File) rewordSQLiteError(ctx context.Context, err error) error {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok && f.InBrowser && e.Code() == sqlite3.SQLITE_TOOBIG {
-		return fmt.Errorf("a value is longer than the limit of %d MiB", maxBrowserValueBytes>>20)
-	}
 	if errors.Is(err, schema.ErrReadOnly) {
 		return f.explainReadOnly(err)
 	}
