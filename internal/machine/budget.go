@@ -18,6 +18,11 @@ func WithinMemory(ctx context.Context, job func(context.Context) error) error {
 	return MemoryLimits().Run(ctx, job)
 }
 
+// CheckMemory is [memory.Check] for code that has no context.
+func CheckMemory(bytes float64) error {
+	return WithinMemory(context.Background(), func(ctx context.Context) error { return memory.Check(ctx, bytes) })
+}
+
 // MemoryLimits returns the limits that keep a job within the memory that is free now.
 func MemoryLimits() memory.Limits {
 	limits := memory.Limits{Growth: math.Inf(1), Usable: UsableMemory()}

@@ -88,6 +88,9 @@ func (s *sequence) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 	if max(n, value) > largestTerm || min(n, value) < -largestTerm {
 		return fmt.Errorf("%s needs numbers between -2^62 and 2^62, and one row has %d and %d", s.function, n, value)
 	}
+	if err := s.checkRoomToGrow(); err != nil {
+		return err
+	}
 	s.add(n, value)
 	return nil
 }
