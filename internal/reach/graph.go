@@ -21,6 +21,8 @@ type Graph struct {
 	points numbering
 	legal  []bool // indexed by point; it covers the points that the game has answered for so far
 
+	mayHaveIllegal bool // the game says which states are legal
+
 	listed listStore[int32] // for each point, the moves that are stored singly
 	slides listStore[slide] // for each point, its slides
 

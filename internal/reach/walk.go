@@ -74,7 +74,7 @@ func Walk[O ~Option](ctx context.Context, game Game[O], job Job) (*Graph, error)
 	ctx, stopAsking := context.WithCancel(ctx)
 	defer stopAsking()
 	w := &walker{Job: job, ctx: ctx, coordinates: game.Coordinates}
-	w.Graph = &Graph{points: newNumbering(), lineKeys: newNumbering()}
+	w.Graph = &Graph{points: newNumbering(), lineKeys: newNumbering(), mayHaveIllegal: game.Legal != nil}
 	err := w.addSeeds()
 	if err == nil {
 		err = explore(w, game)
@@ -224,7 +224,15 @@ func (w *walker) notLegal(from, to int32) error {
 }
 
 func (w *walker) tooManyPoints() error {
-	return w.tooLarge("play reaches more than the limit of %s positions", words.Number(float64(w.MostPoints)))
+	return w.tooLarge("play reaches more than the limit of %s", w.countOfPoints(w.MostPoints))
+}
+
+// countOfPoints puts a number of points into words. They are called positions only if all of them must be legal.
+func (g *Graph) countOfPoints(n int) string {
+	if g.mayHaveIllegal {
+		return words.Count(n, "state") + ", counting any that are not legal"
+	}
+	return words.Count(n, "position")
 }
 
 func (g *Graph) tooLarge(format string, args ...any) *limit.Error {
@@ -242,7 +250,7 @@ func (g *Graph) explainMemory(ctx context.Context, err error) error {
 	if exceeded == nil {
 		return err
 	}
-	large := g.tooLarge("play reaches at least %s, and %s", words.Count(g.Points(), "position"), exceeded)
+	large := g.tooLarge("play reaches at least %s, and %s", g.countOfPoints(g.Points()), exceeded)
 	large.Kind = limit.OnMemory
 	return large
 }
