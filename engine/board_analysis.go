@@ -20,6 +20,8 @@ type Analysis struct {
 	valuesErr error // why the values were out of reach, if only the outcomes are known
 
 	mayPass bool // whether the pass of the rule "own" is legal at start
+
+	listed moveTally // what the walks of a board that is not a sum have listed
 }
 
 // A solution gives the values of the analysed position and of its options. Each method of solving a board has its

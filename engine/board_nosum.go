@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"nimpass/internal/limit"
 	"nimpass/internal/memory"
@@ -21,6 +22,16 @@ type graphSolution struct {
 	values *reach.Values
 }
 
+// mostMovesAgain is about as many moves as a graph within memoryLimit holds, at 4 bytes each. A script takes many
+// minutes to list them. So a board that seems to have more is refused if it runs out of free memory, and is not
+// started again.
+const mostMovesAgain = memoryLimit / 4
+
+// A moveTally counts the boards whose moves have been listed, and those moves.
+type moveTally struct{ boards, moves atomic.Int64 }
+
+func (t *moveTally) mean() float64 { return float64(t.moves.Load()) / float64(max(1, t.boards.Load())) }
+
 // solveWhole solves a board that is not a sum. If that needs more than the given bytes of memory, or too many
 // positions, the error wraps [ErrTooLarge].
 func (a *Analysis) solveWhole(ctx context.Context, bytes float64, progress Progress) (solution, error) {
@@ -31,6 +42,9 @@ func (a *Analysis) solveWhole(ctx context.Context, bytes float64, progress Progr
 	large, stopped := errors.AsType[*limit.Error](err)
 	if !stopped || ctx.Err() != nil || large.Points > min(walkPositionLimit, a.maxRows(bytes)) {
 		return known, asTooLarge(err)
+	}
+	if bytes < memoryLimit && float64(large.Points)*a.listed.mean() > mostMovesAgain {
+		return nil, asTooLarge(err)
 	}
 	// The positions found so far would fit, so it is their moves that filled the memory. Try again with walkBelow,
 	// which is slower but does not store the moves of every position.
@@ -79,6 +93,8 @@ func (a *Analysis) optionsOfBoards(ctx context.Context, boards [][]int) (all [][
 		board := boards[len(all)]
 		// Only the moves of the start are worth caching, to list its turns later. The graph stores the others.
 		moves, _ := a.game.boardMoves(board, slices.Equal(board, a.start))
+		a.listed.boards.Add(1)
+		a.listed.moves.Add(int64(len(moves)))
 		options, err := memory.Make[Option](ctx, len(moves))
 		if err != nil {
 			return nil, err

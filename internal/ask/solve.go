@@ -9,6 +9,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
+	"nimpass/internal/limit"
 	"nimpass/internal/machine"
 	"nimpass/internal/output"
 	"nimpass/internal/words"
@@ -74,6 +75,10 @@ func withRuleAdvice(ctx context.Context, err error, board engine.Board, names []
 func withSolveAdvice(err error) error {
 	if !errors.Is(err, engine.ErrTooLarge) {
 		return err
+	}
+	if large, ok := errors.AsType[*limit.Error](err); ok && large.Kind == limit.OnMemory {
+		return hint.With(err, hint.Advice("smaller or fewer heaps, or more free memory: "+
+			"nimpass uses up to half of what is free, and at most 2 GiB"))
 	}
 	return hint.With(err, hint.Advice("smaller or fewer heaps. Very large heaps can be solved only in a game that "+
 		"nimpass atlas solves, such as kayles, or in Nim when at most two heaps are large, and not under every rule"))
@@ -167,6 +172,5 @@ func SolveTurns(
 	return rows, notes, nil
 }
 
-// solveMemory returns the number of bytes that a solve may use. That is half the free memory, because the garbage
-// collector lets Go's heap grow to twice the size of the live data.
-func solveMemory() float64 { return machine.UsableMemory() / 2 }
+// solveMemory returns the number of bytes that a solve may use.
+func solveMemory() float64 { return machine.MemoryLimits().Size() }
