@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"unsafe"
 
 	"nimpass/internal/reach"
 	"nimpass/internal/words"
@@ -248,15 +249,28 @@ const listLimit = 5_000_000
 // CheckTurns returns the error with which [Analysis.Turns] would refuse to list the board's turns, or nil.
 func (b Board) CheckTurns() (err error) {
 	defer catch(&err)
-	var moves, heaps float64
-	for _, part := range b.Merged() {
-		moves, heaps = moves+countMovesFrom(part.Game, part.Heaps), heaps+float64(len(part.Heaps))
-	}
+	moves, heaps := b.countMovesAndHeaps()
 	if moves*heaps > listLimit {
 		return tooLargef("its turns have about %s heaps in all, and the limit for a list is %s",
 			words.Number(moves*heaps), words.Number(listLimit))
 	}
 	return nil
+}
+
+func (b Board) countMovesAndHeaps() (moves, heaps float64) {
+	for _, part := range b.Merged() {
+		moves, heaps = moves+countMovesFrom(part.Game, part.Heaps), heaps+float64(len(part.Heaps))
+	}
+	return moves, heaps
+}
+
+// TurnsBytes estimates the memory that the result of [Analysis.Turns] takes. It is 0 if Turns would refuse the board.
+func (a *Analysis) TurnsBytes() float64 {
+	if cmp.Or(a.Board().CheckTurns(), a.valuesErr) != nil {
+		return 0
+	}
+	moves, heaps := a.Board().countMovesAndHeaps()
+	return moves * (float64(unsafe.Sizeof(Turn{})+unsafe.Sizeof(Part{})) + heaps*float64(unsafe.Sizeof(0)))
 }
 
 // Turns returns every legal turn, smallest first. If there are too many turns to list, or their values are out of
@@ -266,7 +280,8 @@ func (a *Analysis) Turns(rule Rule) (_ []Turn, err error) {
 	if err := cmp.Or(a.Board().CheckTurns(), a.valuesErr); err != nil {
 		return nil, err
 	}
-	turns := a.passes(rule)
+	moves, _ := a.Board().countMovesAndHeaps()
+	turns := slices.Grow(a.passes(rule), int(moves))
 	a.start.eachMove(a.game, func(to Position) { turns = append(turns, a.turn(false, to, rule.AfterMove)) })
 	slices.SortFunc(turns, Turn.compare)
 	return turns, nil

@@ -110,9 +110,9 @@ func (a atlas) completeView(ctx context.Context, v *View) error {
 	case !playable:
 		return hint.Lackingf("an atlas stores no moves, so to list the moves of %s, %w", game, schema.ErrScriptNotRun)
 	}
-	v.Turns, err = solvedBoard{analysis}.turns(v.Rule)
+	v.Turns, err = solvedBoard{analysis, ctx}.turns(v.Rule)
 	if errors.Is(err, engine.ErrTooLarge) {
-		if turn, wins := (solvedBoard{analysis}).winningTurn(v.Rule); wins {
+		if turn, wins := (solvedBoard{analysis, ctx}).winningTurn(v.Rule); wins {
 			v.SomeWinning = &turn
 		}
 	}

@@ -116,7 +116,7 @@ func (s sheets) completeView(ctx context.Context, v *View) error {
 	if err != nil {
 		return hint.Damaged(err)
 	}
-	v.Turns, err = solvedBoard{analysis}.turns(v.Rule)
+	v.Turns, err = solvedBoard{analysis, ctx}.turns(v.Rule)
 	return err
 }
 

@@ -42,7 +42,7 @@ func (b BoardStart) solve(
 		if err != nil {
 			return withRuleAdvice(ctx, err, board, rules)
 		}
-		return use(solvedBoard{a})
+		return use(solvedBoard{a, ctx})
 	}
 	if err := board.CheckTurns(); err != nil {
 		return hint.With(err, hint.Advice("the same command without --options"))
@@ -51,10 +51,13 @@ func (b BoardStart) solve(
 	if err != nil {
 		return withSolveAdvice(err)
 	}
-	return use(solvedBoard{a})
+	return use(solvedBoard{a, ctx})
 }
 
-type solvedBoard struct{ *engine.Analysis }
+type solvedBoard struct {
+	*engine.Analysis
+	ctx context.Context // carries the memory budget
+}
 
 func turnOf(t engine.Turn) Turn { return Turn{t.Pass, t.To.String(), Worth{t.Rule, t.Value}} }
 
@@ -64,12 +67,14 @@ func (s solvedBoard) winningTurn(rule engine.Rule) (Turn, bool) {
 }
 
 func (s solvedBoard) turns(rule engine.Rule) ([]Turn, error) {
-	found, err := s.Turns(rule)
-	turns := make([]Turn, len(found))
-	for i, t := range found {
-		turns[i] = turnOf(t)
+	if err := memory.Check(s.ctx, s.TurnsBytes()); err != nil {
+		return nil, err
 	}
-	return turns, err
+	found, err := s.Turns(rule)
+	if err != nil {
+		return nil, err
+	}
+	return convertTurns(s.ctx, found, turnOf)
 }
 
 // A StateStart is a state of a game of states.
@@ -118,13 +123,18 @@ func (s solvedState) winningTurn(rule engine.Rule) (Turn, bool) {
 
 func (s solvedState) turns(rule engine.Rule) ([]Turn, error) {
 	found := slices.SortedFunc(s.Turns(s.start, s.RuleIndex(rule.Name)), s.CompareTurns)
-	turns, err := memory.Make[Turn](s.ctx, len(found))
+	return convertTurns(s.ctx, found, s.toTurn)
+}
+
+// convertTurns converts the turns of a solver within the memory budget of ctx.
+func convertTurns[T any](ctx context.Context, found []T, convert func(T) Turn) ([]Turn, error) {
+	turns, err := memory.Make[Turn](ctx, len(found))
 	if err != nil {
 		return nil, err
 	}
 	for i, t := range found {
-		turns[i] = s.toTurn(t)
-		if err := s.ctx.Err(); err != nil {
+		turns[i] = convert(t)
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
