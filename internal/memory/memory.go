@@ -32,6 +32,9 @@ type Limits struct {
 	Usable float64
 	// Outside measures the memory that Go does not manage, whose growth counts against both limits. It may be nil.
 	Outside func() float64
+	// Overrun is called with the job's error if the job has been told to stop, and yet fills nearly all the usable
+	// memory. It may be nil.
+	Overrun func(error)
 }
 
 type budget struct {
@@ -52,6 +55,8 @@ const (
 	// garbageShare is how far garbage may exceed the budget before it is collected. Without this allowance, a job that
 	// is close to its budget would spend all its time in the collector.
 	garbageShare = 0.15
+	// overrunShare is the share of the usable memory at which a job that has been told to stop is given up on.
+	overrunShare = 0.9
 	// outsideMargin makes memory outside Go's heap, which has no garbage, stop a job before the usable memory is gone.
 	outsideMargin = 1.2
 	// innerShare is the most that an inner budget gets of the budget around it.
@@ -72,7 +77,9 @@ func (l Limits) Run(ctx context.Context, job func(context.Context) error) error 
 	}
 	b := &budget{Limits: l, heapAtStart: heapBytes(), outsideAtStart: l.Outside(), stopJob: stop}
 	b.exceeded = Refusal(l.Size())
-	go b.watch(ctx)
+	returned := make(chan struct{})
+	defer close(returned)
+	go b.watch(ctx, returned)
 	err := job(context.WithValue(ctx, budgetKey{}, b))
 	if err == nil || !errors.Is(context.Cause(ctx), b.exceeded) {
 		return err
@@ -123,15 +130,22 @@ func Exceeded(ctx context.Context, err error) *limit.Error {
 	return nil
 }
 
-func (b *budget) watch(ctx context.Context) {
+// watch measures the process until the job has returned.
+func (b *budget) watch(ctx context.Context, returned <-chan struct{}) {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	for {
 		select {
-		case <-ctx.Done():
+		case <-returned:
 			return
 		case <-ticker.C:
+		}
+		switch {
+		case ctx.Err() == nil:
 			_ = b.allocate(0, func() {}) // The job learns of a failure through its context.
+		case b.Overrun != nil && heapBytes()+b.outsideGrowth() > overrunShare*b.Usable:
+			b.Overrun(b.exceeded)
+			return
 		}
 	}
 }
@@ -154,9 +168,11 @@ func (b *budget) allocate(bytes float64, do func()) error {
 
 // left returns how much the heap may still grow, if its allowance is stretched by the given factor.
 func (b *budget) left(stretch float64) float64 {
-	outside := max(0, b.Outside()-b.outsideAtStart)
+	outside := b.outsideGrowth()
 	return min(b.heapAtStart+stretch*(b.Growth-outside), stretch*(b.Usable-outsideMargin*outside)/2) - heapBytes()
 }
+
+func (b *budget) outsideGrowth() float64 { return max(0, b.Outside()-b.outsideAtStart) }
 
 // heapBytes returns the size of the goroutines' stacks and of all the objects in Go's heap, including garbage that has
 // not been collected yet.

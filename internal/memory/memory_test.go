@@ -118,3 +118,23 @@ func TestASmallJobRunsEvenIfNothingIsFree(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAJobThatIgnoresItsContextIsReported(t *testing.T) {
+	var held [][]byte
+	overrun, reported := make(chan error, 1), error(nil)
+	limits := memory.Limits{Growth: math.Inf(1), Usable: 2 * budget, Overrun: func(err error) { overrun <- err }}
+	_ = limits.Run(t.Context(), func(context.Context) error {
+		for len(held) < 4*budget>>20 {
+			held = append(held, make([]byte, 1<<20))
+		}
+		select {
+		case reported = <-overrun:
+		case <-time.After(time.Minute):
+		}
+		return nil
+	})
+	runtime.KeepAlive(held)
+	if !isExceeded(reported) {
+		t.Errorf("the report is %v", reported)
+	}
+}
