@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"sync"
 
+	"nimpass/internal/limit"
 	"nimpass/internal/words"
 )
 
@@ -85,11 +87,18 @@ func (w *walker) solve(p Position, depth int) int {
 	w.seen.mexOfRows(w.values, w.steps, w.table.values, w.options[firstOption:], at)
 	w.options, w.err = w.options[:firstOption], w.tick()
 	if len(w.table.rows) >= w.maxRows {
-		w.err = tooLargef("play from it can reach more than %s positions, "+
-			"which is the most that the memory and the limit on positions allow",
-			words.Number(float64(w.maxRows)))
+		w.err = w.tooManyRows()
 	}
 	return w.table.add(p, w.values)
+}
+
+func (w *walker) tooManyRows() error {
+	if w.maxRows >= walkPositionLimit {
+		return tooLargef("play from it can reach more than the limit of %s positions", words.Number(walkPositionLimit))
+	}
+	reason := fmt.Sprintf("play from it reaches at least %s positions, which fill the memory that it may use",
+		words.Number(float64(w.maxRows)))
+	return boardTooLarge(&limit.Error{Kind: limit.OnMemory, Reason: reason})
 }
 
 // A valueTable holds the values of positions, with a row for each position and a column for each rule.
