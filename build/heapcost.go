@@ -146,7 +146,7 @@ func (l *heapLayout) sqliteCost(d datasetContents) Cost {
 	cost.Seconds = e.Defining + e.Steps*stepTime + e.Kept*(rowTime+width*cellTime) +
 		float64(b.MaxHeap)*2*(rowTime+3*cellTime)
 
-	var groups float64
+	var groupBytes float64
 	if !d.problem.Partial {
 		objects, _ := d.meta.Objects() // Any error is reported when the file is written.
 		indexes := 0.0
@@ -157,7 +157,9 @@ func (l *heapLayout) sqliteCost(d datasetContents) Cost {
 		}
 		// A rule whose value follows from the nim-sum has one group for each nim-sum, and no index.
 		nimSums := min(float64(int(1)<<bits.Len(uint(b.MaxHeap))), 2*moves+2)
-		groups = nimSums*float64(len(d.rules)) + (indexes-1)*min(e.Kept/3, nimSums*(moves+2))
+		firsts, others := nimSums*float64(len(d.rules)), (indexes-1)*min(e.Kept/3, nimSums*(moves+2))
+		groups := firsts + others
+		groupBytes = firsts*120 + others*80 // The first group of each rule and nim-sum also pays for its groupRow.
 		entry := 6.5 + idBits/8 + value
 		cost.Disk += e.Kept*indexes*entry + groups*45
 		cost.sorting = e.Kept * entry * 2 // A merge sort holds both its input and its output.
@@ -173,7 +175,7 @@ func (l *heapLayout) sqliteCost(d datasetContents) Cost {
 		}
 	}
 	// Go's garbage collector lets memory grow to about twice what is in use.
-	cost.Memory = 40e6 + 2*(e.Memory+groups*80+float64(b.MaxHeap)*40)
+	cost.Memory = 40e6 + 2*(e.Memory+groupBytes+float64(b.MaxHeap)*40)
 	return cost
 }
 
