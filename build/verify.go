@@ -152,8 +152,9 @@ func (f checkedFile) verify(ctx context.Context, path string) (Report, error) {
 
 var moreMemory = hint.Advice("the same command with more free memory")
 
-// verifyCacheKiB is the size of SQLite's page cache in each of the two connections that a verification opens.
-const verifyCacheKiB = 64_000
+// verifyCacheBytes returns the size of SQLite's page cache in each of the two connections that a verification opens.
+// With little memory the caches are smaller, so that they leave room for solving the game again.
+func verifyCacheBytes() float64 { return min(64_000<<10, machine.UsableMemory()/32) }
 
 // check compares every table with its expected rows, and meanwhile runs SQLite's integrity check.
 func (r *Report) check(ctx context.Context, checked checkedFile, path string) error {
@@ -163,7 +164,7 @@ func (r *Report) check(ctx context.Context, checked checkedFile, path string) er
 		return err
 	}
 	checked.bytes = float64(info.Size())
-	need, free := 2*min(checked.bytes, verifyCacheKiB<<10)+checked.memoryForContents(), machine.UsableMemory()
+	need, free := 2*min(checked.bytes, verifyCacheBytes())+checked.memoryForContents(), machine.UsableMemory()
 	if need > free {
 		reason := fmt.Sprintf("that takes about %s of memory, and %s is free", formatBytes(need), formatBytes(free))
 		return &limit.Error{Kind: limit.OnMemory, Reason: reason}
@@ -216,7 +217,7 @@ func openCached(ctx context.Context, path string) (*schema.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.Query(ctx, fmt.Sprint("PRAGMA cache_size = ", -verifyCacheKiB), noRows); err != nil {
+	if err := f.Query(ctx, fmt.Sprint("PRAGMA cache_size = ", -int(verifyCacheBytes()/1024)), noRows); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
