@@ -22,6 +22,13 @@ type ColumnRead struct {
 func (f *File) ReadsOf(query string) (reads []ColumnRead, err error) {
 	f.session.onRead = func(read ColumnRead) { reads = append(reads, read) }
 	defer func() { f.session.onRead = nil }()
+	_, err = f.ColumnCount(query)
+	return reads, err
+}
+
+// ColumnCount compiles a statement as [File.Query] would, and returns the number of columns of its result. It does not
+// run the statement.
+func (f *File) ColumnCount(query string) (count int, err error) {
 	compile := func(conn any) error {
 		compiler, ok := conn.(interface {
 			ColumnInfo(query string) ([]sqlite.ColumnInfo, error)
@@ -29,11 +36,12 @@ func (f *File) ReadsOf(query string) (reads []ColumnRead, err error) {
 		if !ok {
 			return errUnsupportedDriver
 		}
-		_, err := compiler.ColumnInfo(query)
+		columns, err := compiler.ColumnInfo(query)
+		count = len(columns)
 		return err
 	}
 	err = f.hold(context.Background(), func(*connection) error { return f.session.conn.Raw(compile) })
-	return reads, err
+	return count, err
 }
 
 var errUnsupportedDriver = errors.New("this version of the SQLite driver is not supported")
