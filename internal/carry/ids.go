@@ -2,30 +2,22 @@ package carry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"nimpass/internal/hint"
 	"nimpass/internal/sqltext"
 	"nimpass/schema"
 )
 
 // This file finds the columns that hold position ids, and the id that each of those positions has in the new file.
 
-// idColumnNames are the names that mark a column of position ids, unless the column refers to something else.
-var idColumnNames = []string{"position_id", "from_id", "to_id"}
-
-// haveSameIDs reports whether two files of one game certainly give each position the same id.
-func haveSameIDs(old, into schema.Description) bool {
-	a, isDataset := old.(schema.Meta)
-	b, _ := into.(schema.Meta)
-	a.Rules, b.Rules = nil, nil
-	return !isDataset || !a.IDsCounted && !b.IDsCounted && a.Spec.Command() == b.Spec.Command()
-}
-
 // A column is a column of one of the user's tables in the old file. Its names are in lower case, apart from Name.
 type column struct {
-	Name string
+	Name  string
+	IsKey bool // it is part of the primary key
 	// These give the table and the column that it REFERENCES, if any.
 	ToTable, ToColumn string
 }
@@ -41,7 +33,7 @@ func (c *copier) findIDColumns(ctx context.Context) (map[string][]string, error)
 		var all []column
 		// A reference that names no column is to the primary key.
 		err := c.conn.SelectContext(ctx, &all, `
-			SELECT c.name, lower(coalesce(k."table", '')) AS totable, lower(coalesce(k."to",
+			SELECT c.name, c.pk > 0 AS iskey, lower(coalesce(k."table", '')) AS totable, lower(coalesce(k."to",
 				(SELECT name FROM pragma_table_info(k."table", 'old') WHERE pk = k.seq + 1), '')) AS tocolumn
 			FROM pragma_table_info(?1, 'old') c LEFT JOIN pragma_foreign_key_list(?1, 'old') k
 				ON k."from" = c.name COLLATE NOCASE
@@ -86,14 +78,15 @@ func (c *copier) directIDColumns(ctx context.Context, table string, all []column
 	hasHeaps := slices.ContainsFunc(all, func(c column) bool { return strings.EqualFold(c.Name, "heaps") })
 	for _, column := range all {
 		isID := column.ToTable == "positions" && column.ToColumn == "id" ||
-			column.ToTable == "" && containsName(idColumnNames, column.Name)
-		if !isID && hasHeaps && strings.EqualFold(column.Name, "id") {
-			err := c.conn.GetContext(ctx, &isID, `
-				SELECT NOT EXISTS (SELECT 1 FROM old.`+sqltext.QuoteName(table)+` t
-					WHERE t.heaps IS NOT (SELECT heaps FROM old.positions p WHERE p.id = t.id))`)
-			if err != nil {
-				return nil, err
-			}
+			column.ToTable == "" && schema.IsIDColumn(column.Name)
+		switch isBareID := !isID && strings.EqualFold(column.Name, "id"); {
+		case isBareID && hasHeaps:
+			isID, err = c.agreesWithHeaps(ctx, table)
+		case isBareID && column.ToTable == "" && !column.IsKey:
+			err = c.checkNotAllPositions(ctx, table)
+		}
+		if err != nil {
+			return nil, err
 		}
 		if isID && !slices.Contains(ids, column.Name) {
 			ids = append(ids, column.Name)
@@ -101,6 +94,42 @@ func (c *copier) directIDColumns(ctx context.Context, table string, all []column
 	}
 	return ids, nil
 }
+
+// countIDs counts the rows of a table whose column id is not NULL, and how many of those meet a condition on the row t
+// and on the position p that has that id.
+func (c *copier) countIDs(ctx context.Context, table, condition string) (rows, meeting int64, err error) {
+	err = c.conn.QueryRowContext(ctx, `
+		SELECT count(*), count(CASE WHEN `+condition+` THEN 1 END)
+		FROM old.`+sqltext.QuoteName(table)+` t LEFT JOIN old.positions p ON p.id = t.id
+		WHERE t.id NOTNULL`).Scan(&rows, &meeting)
+	return rows, meeting, err
+}
+
+// agreesWithHeaps reports whether each id of a table is that of the position in the column heaps. If only most of them
+// are, it fails, because they could neither be rewritten nor be left as they are.
+func (c *copier) agreesWithHeaps(ctx context.Context, table string) (bool, error) {
+	rows, agreeing, err := c.countIDs(ctx, table, "p.heaps = t.heaps")
+	if err == nil && agreeing < rows && 2*agreeing > rows {
+		const text = "its column id is the id of the position in heaps in only %d of %d rows"
+		err = hint.With(fmt.Errorf(text, agreeing, rows), renameID)
+	}
+	return agreeing == rows, err
+}
+
+// checkNotAllPositions refuses a column id that nothing marks as one of position ids, but that holds only such ids, as
+// after CREATE TABLE … AS SELECT id FROM positions.
+func (c *copier) checkNotAllPositions(ctx context.Context, table string) error {
+	if schema.HaveSameIDs(c.About, c.into) {
+		return nil
+	}
+	rows, positions, err := c.countIDs(ctx, table, "p.id NOTNULL")
+	if err == nil && rows > 0 && positions == rows {
+		err = hint.With(errors.New("its column id may hold the ids of positions, which differ in the new file"), renameID)
+	}
+	return err
+}
+
+var renameID = hint.Advice("rename that column: to position_id if it holds ids of positions, and otherwise to any name")
 
 // mapIDs fills the table temp.ids, which gives the new id for at least each old id in the given columns of a table. An
 // old id has no row if it names no position, or one that the new file lacks.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"nimpass/engine"
@@ -92,16 +93,24 @@ func (c *copier) checkConstants(definition sqltext.Statement, addition schema.Ob
 	if addition.Type == "table" {
 		return nil
 	}
+	lacked := slices.DeleteFunc(slices.Clone(rulesOf(c.About)), func(rule string) bool {
+		return slices.Contains(rulesOf(c.into), rule)
+	})
+	// SQLite finds a view's missing column, in checkView, but that of a trigger only when the trigger fires.
+	if i := slices.IndexFunc(lacked, definition.Names); i >= 0 && addition.Type == "trigger" {
+		return lacksRule(lacked[i])
+	}
 	for _, comparison := range definition.Comparisons(nil) {
-		column, constant := strings.ToLower(comparison.Column.Name), comparison.Constant
-		isID := slices.Contains(idColumnNames, column) || column == "id" && definition.Names("positions")
+		column, constant := comparison.Column, comparison.Constant
+		isID := schema.IsIDColumn(column.Name) ||
+			slices.Contains([]string{"id", "rowid", "oid", "_rowid_"}, column.Name) && definition.MayBeOf(column, "positions")
+		id, _ := strconv.ParseInt(constant.Text, 10, 64) // The id 0 is the same in every file.
 		switch {
-		case strings.HasSuffix(column, "rule") && slices.Contains(rulesOf(c.About), constant.Text) &&
-			!slices.Contains(rulesOf(c.into), constant.Text):
+		case strings.HasSuffix(column.Name, "rule") && slices.Contains(lacked, constant.Text):
 			return lacksRule(constant.Text)
-		case isID && constant.IsNumber && constant.Text != "0" && !haveSameIDs(c.About, c.into):
+		case isID && id != 0 && !schema.HaveSameIDs(c.About, c.into):
 			return hint.With(fmt.Errorf("it compares %s with %s, and that id means another position in the new file",
-				comparison.Column.Typed, constant.Typed), hint.Advice("a condition on heaps, in place of the id"))
+				column.Typed, constant.Typed), hint.Advice("a condition on heaps, in place of the id"))
 		}
 	}
 	return nil

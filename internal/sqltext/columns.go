@@ -132,3 +132,19 @@ func (s Statement) CountOf(name string) (count int) {
 
 // names reports whether a word is the given name, in any letter case, with or without quotes.
 func names(word, name string) bool { return !isValue(word) && strings.EqualFold(unquote(word), name) }
+
+// MayBeOf reports whether a column may belong to the named table. The statement must name that table. If the column has
+// a name before its dot, that must be the table's name or the alias that follows it.
+func (s Statement) MayBeOf(c Column, table string) bool {
+	isSame := func(at int, name string) bool { return strings.EqualFold(unquote(s.word(at)), name) }
+	owner := table
+	if c.end-c.start > 1 {
+		owner = unquote(s.words[c.end-3])
+	}
+	for at := range s.words {
+		if isSame(at, table) && (isSame(at, owner) || isSame(at+1, owner) || s.is(at+1, "as") && isSame(at+2, owner)) {
+			return true
+		}
+	}
+	return false
+}
