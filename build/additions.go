@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -49,10 +50,11 @@ func openSources(ctx context.Context, path string, options Options) (opened sour
 	case machine.Failed(err) || ctx.Err() != nil: // The file may well have additions, as when it is only busy.
 		opened.close()
 		return nil, err
-	case schema.WasEdited(err):
+	case schema.IsIntact(err) || errors.Is(err, fs.ErrPermission):
 		opened.close()
-		return nil, hint.With(fmt.Errorf("%w. So what was added to that file cannot be carried over", err),
-			hint.Advice("another name after -d, or delete %s yourself if you need nothing in it", path))
+		return nil, hint.With(fmt.Errorf("%w. So anything that was added to that file would be lost", err),
+			append(hint.Of(err),
+				hint.Advice("another name after -d, or delete %s yourself if you need nothing in it", path))...)
 	}
 	return opened, nil
 }
@@ -106,9 +108,10 @@ func (s sources) checkUnchanged(ctx context.Context) error {
 	return nil
 }
 
-// arePrivate reports whether additions come from a file that not everyone may read, other than the one that is replaced.
-func (s sources) arePrivate() bool {
+// arePrivate reports whether a new file at target could show additions to someone who could not read them in the file
+// that it builds on.
+func (s sources) arePrivate(target string) bool {
 	return slices.ContainsFunc(s, func(source carry.Source) bool {
-		return !source.IsReplaced && source.Additions != nil && !access.LetsAllRead(source.Path)
+		return !source.IsReplaced && source.Additions != nil && !access.ShowsNoMore(target, source.Path)
 	})
 }

@@ -20,7 +20,7 @@ func publish(ctx context.Context, path string, target draft.Target, c contents,
 	if err != nil {
 		return nil, err
 	}
-	target.IsPrivate = old.arePrivate()
+	target.IsPrivate = old.arePrivate(target.Path)
 	defer func() { old.close() }()
 	target.BeforePublish = func(target string) error {
 		err := old.checkUnchanged(ctx)

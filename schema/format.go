@@ -154,11 +154,15 @@ func details(about Description, entries map[string]string, keys string) iter.Seq
 // A changedError means that someone edited the file with SQL, as opposed to damage to its bytes.
 type changedError struct{ error }
 
-// WasEdited reports whether an error from opening a file means that someone has changed nimpass's part of its schema or
-// its description.
-func WasEdited(err error) bool {
-	_, ok := errors.AsType[changedError](err)
-	return ok
+// An intactError refuses a nimpass file for its header alone, as one of a newer format.
+type intactError struct{ error }
+
+// IsIntact reports whether an error from opening a file means that it is a nimpass file with no damage, which this
+// release cannot read all the same. Someone has edited nimpass's part of it, or its header is not as expected.
+func IsIntact(err error) bool {
+	_, wasEdited := errors.AsType[changedError](err)
+	_, isIntact := errors.AsType[intactError](err)
+	return wasEdited || isIntact
 }
 
 func changedf(format string, args ...any) error { return changedError{fmt.Errorf(format, args...)} }

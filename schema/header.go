@@ -48,9 +48,9 @@ func readHeader(path string, size int64) (header, error) {
 	}
 	h := header(start)
 	if h.isOurs() && h.version() > int64(len(formats)) {
-		return nil, hint.With(fmt.Errorf("%s has format %d, which is newer than this nimpass reads (format %d)",
-			path, h.version(), len(formats)),
-			hint.Advice("a newer release of nimpass"))
+		cause := fmt.Errorf("%s has format %d, which is newer than this nimpass reads (format %d)",
+			path, h.version(), len(formats))
+		return nil, hint.With(intactError{cause}, hint.Advice("a newer release of nimpass"))
 	}
 	pageSize := int64(binary.BigEndian.Uint16(h[16:]))
 	if pageSize == 1 { // SQLite writes 1 for 65,536, which does not fit in the two bytes.

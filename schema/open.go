@@ -116,7 +116,7 @@ func openAt(ctx context.Context, s state, writable bool) (*File, error) {
 	case !h.isOurs():
 		return nil, fmt.Errorf("%s is not a nimpass file: "+
 			"its application_id shows that it is another program's SQLite database", path)
-	case WasEdited(err):
+	case IsIntact(err):
 		return nil, hint.With(fmt.Errorf("%s was changed after nimpass made it: %w", path, err),
 			hint.Advice("undo the change in sqlite3, or get the file again; "+
 				"columns of your own can go in a table of your own"))
@@ -247,7 +247,7 @@ func (f *File) explainWrongHeader(h header, format string) error {
 	}
 	path := f.state.path
 	cause := fmt.Errorf("%s lacks the application_id and user_version in its header, which .dump leaves out", path)
-	return hint.With(cause,
+	return hint.With(intactError{cause},
 		hint.Run(hint.Command{"sqlite3", path,
 			fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", ApplicationID, version)}))
 }

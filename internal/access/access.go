@@ -36,20 +36,29 @@ func underAnotherGroup(mode os.FileMode) os.FileMode {
 // folder above the file. It reports false where it cannot tell, as on Windows or for a file with an access control list.
 func IsPublic(path string) bool {
 	path, err := realPath(path)
-	if err != nil || runtime.GOOS == "windows" || !LetsAllRead(path) {
+	if err != nil || runtime.GOOS == "windows" || !allowsEveryone(path, everyoneReads) {
 		return false
 	}
 	for path != filepath.Dir(path) {
 		path = filepath.Dir(path)
-		if !allowsEveryone(path, 0o011) {
+		if !allowsEveryone(path, everyoneEnters) {
 			return false
 		}
 	}
 	return true
 }
 
-// LetsAllRead reports whether the permissions of the file itself let every user read it.
-func LetsAllRead(path string) bool { return allowsEveryone(path, 0o044) }
+// ShowsNoMore reports whether everyone who could read a new file at path can read the file at model. That is so if
+// model is public, or if it lies in the same folder and its own permissions let everyone read it.
+func ShowsNoMore(path, model string) bool {
+	model, errModel := realPath(model)
+	folder, errFolder := realPath(filepath.Dir(path))
+	isBeside := errModel == nil && errFolder == nil && filepath.Dir(model) == folder
+	return IsPublic(model) || isBeside && allowsEveryone(model, everyoneReads)
+}
+
+// These are the rights of the group and of everyone else.
+const everyoneReads, everyoneEnters = 0o044, 0o011
 
 func allowsEveryone(path string, rights os.FileMode) bool {
 	info, err := os.Stat(path)
