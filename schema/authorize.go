@@ -80,7 +80,7 @@ func (f *File) checkChange(a action) error {
 	case sqlite.AuthCreateTrigger, sqlite.AuthDropTrigger, sqlite.AuthAnalyze, sqlite.AuthReindex:
 		return nil
 	case sqlite.AuthCreateTable, sqlite.AuthCreateView, sqlite.AuthCreateIndex, sqlite.AuthAlterTable,
-		sqlite.AuthDropTable, sqlite.AuthDropView, sqlite.AuthDropIndex,
+		sqlite.AuthDropTable, sqlite.AuthDropView, sqlite.AuthDropIndex, sqlite.AuthDropVTable,
 		sqlite.AuthInsert, sqlite.AuthUpdate, sqlite.AuthDelete:
 		if f.IsOwn(a.first) {
 			return ownError{a.first}

@@ -78,6 +78,9 @@ func (f *File) SQL(
 		return show(shown.count(rows))
 	})
 	if errors.Is(err, schema.ErrReadOnly) && statement.IsPragma() {
+		if f.Writable {
+			err = errors.New("not allowed: only additions may change")
+		}
 		return nil, fmt.Errorf("%w, so only pragmas that are known to be harmless run", err)
 	}
 	if err != nil {

@@ -25,6 +25,7 @@ type Report struct {
 	Carried []Item
 	Dropped []schema.Object // indexes that do not apply to the new file
 	Left    []schema.Object // additions that stay in the old file, because the new file is of another game
+	WhyLeft string          // continues "the new file", as in "is of another game"
 }
 
 // An Item is an addition that was carried over.
@@ -58,7 +59,7 @@ func (s Source) CopyTo(ctx context.Context, path string, into schema.Description
 	if !isSameGame(s.About, into) && s.IsReplaced {
 		return Report{From: s.Path, Dropped: s.Additions}, nil // CheckGame has found only indexes.
 	} else if !isSameGame(s.About, into) {
-		return Report{From: s.Path, Left: s.Additions}, nil
+		return Report{From: s.Path, Left: s.Additions, WhyLeft: howOther(s.About, into)}, nil
 	}
 	uri, err := schema.URI(path)
 	if err != nil {
@@ -129,8 +130,11 @@ func (c *copier) copy(ctx context.Context, addition schema.Object, idColumns []s
 // brought one of the same definition.
 func (c *copier) create(ctx context.Context, addition schema.Object) (isThere bool, err error) {
 	statements, _ := sqltext.Split(addition.SQL)
+	if len(statements) == 1 && statements[0].Creates("virtual") {
+		return false, errors.New("it is a virtual table, whose rows nimpass cannot copy")
+	}
 	if len(statements) != 1 || !statements[0].Creates(addition.Type) {
-		return false, fmt.Errorf("it is virtual, or its definition is more than one CREATE %s", strings.ToUpper(addition.Type))
+		return false, fmt.Errorf("its definition is not one plain CREATE %s", strings.ToUpper(addition.Type))
 	}
 	if err := c.checkConstants(statements[0], addition); err != nil {
 		return false, err

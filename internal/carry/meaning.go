@@ -31,16 +31,24 @@ func (s Source) CheckGame(into schema.Description) error {
 	if lost == nil || !s.IsReplaced || isSameGame(s.About, into) {
 		return nil
 	}
-	why := "of another game"
-	if s.About.Kind() != into.Kind() {
-		why = into.Kind().One
-	} else if hasAll(gamesOf(into), gamesOf(s.About)) {
-		why = "of a script with other code"
-	}
-	text := fmt.Sprintf("%s of %s would be lost, because the new file is %s. The old file holds %s",
-		hint.Clip(words.List(lost, "and")), s.Path, why, hint.Clip(s.About.Summary()))
+	text := fmt.Sprintf("%s of %s would be lost, because the new file %s. The old file holds %s",
+		hint.Clip(words.List(lost, "and")), s.Path, howOther(s.About, into), hint.Clip(s.About.Summary()))
 	return hint.With(errors.New(text),
 		hint.Advice("another name after -d, or delete %s yourself if you need nothing in it", s.Path))
+}
+
+// howOther says why a new file is not of the same game as an old one. The result continues "the new file".
+func howOther(old, into schema.Description) string {
+	_, isAtlas := into.(schema.Atlas)
+	switch {
+	case old.Kind() != into.Kind():
+		return "is " + into.Kind().One
+	case hasAll(gamesOf(into), gamesOf(old)):
+		return "is of a script with other code"
+	case isAtlas:
+		return "lacks a game of the old one"
+	}
+	return "is of another game"
 }
 
 // isSameGame reports whether a new file is of the same kind as an old one, and has every game of the old one.

@@ -122,6 +122,6 @@ func describeCarried(report build.Carried) (text string) {
 	for _, addition := range report.Left {
 		left = append(left, addition.String())
 	}
-	line("Left in %s, because the new file is of another game: %s.", left)
+	line("Left in %s, because the new file "+report.WhyLeft+": %s.", left)
 	return text
 }

@@ -164,8 +164,8 @@ func (s Statement) Names(name string) bool {
 	return slices.ContainsFunc(s.words, func(word string) bool { return strings.EqualFold(unquote(word), name) })
 }
 
-// Creates reports whether the statement creates an object of the given type, such as table, that is neither temporary
-// nor virtual. It must not run a query to do so, as CREATE TABLE … AS SELECT does.
+// Creates reports whether the statement starts with CREATE and the given word, such as table. An index may be UNIQUE.
+// CREATE TABLE … AS SELECT does not count, because it runs a query.
 func (s Statement) Creates(kind string) bool {
 	isDefinition := s.is(1, kind) || s.is(1, "unique") && s.is(2, kind)
 	bracket := slices.Index(s.words, "(")
