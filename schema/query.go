@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -109,6 +110,9 @@ func (c *connection) query(ctx context.Context, query string, read func(*sqlx.Ro
 // Attach lets [File.Query] read another SQLite file under the given schema name. It is the only way to attach a file.
 // An ATTACH statement is refused, because it would open the file for writing.
 func (f *File) Attach(ctx context.Context, path, name string) error {
+	if info, err := os.Stat(path); err == nil && f.isWriting && os.SameFile(info, f.state.info) {
+		return fmt.Errorf("%s is the file that is being written to", path)
+	}
 	s, err := readState(ctx, path)
 	if err != nil {
 		return err

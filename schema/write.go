@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -46,26 +47,17 @@ func (s state) notWritable() error {
 //
 // Write itself starts with a Refresh, and passes its result to change.
 func (f *File) Write(ctx context.Context, change func(wasChanged bool) error) (err error) {
-	// The first refresh refuses a file that must not be locked. The second sees what the writer before this one did.
-	changedBefore, err := f.Refresh(ctx)
+	wasChanged, err := f.lockForWriting(ctx)
 	if err != nil {
 		return err
-	}
-	if _, err := f.session.conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
-		return f.explainWriteError(err)
 	}
 	defer func() {
 		if err != nil {
-			// After some errors SQLite has rolled back already, and then this fails.
-			_, _ = f.session.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK")
+			f.rollBack()
 		}
 	}()
-	changedSince, err := f.Refresh(ctx)
-	if err != nil {
-		return err
-	}
 	f.isWriting = true
-	err = change(changedBefore || changedSince)
+	err = change(wasChanged)
 	if err == nil {
 		err = f.checkWritten(ctx)
 	}
@@ -79,6 +71,33 @@ func (f *File) Write(ctx context.Context, change func(wasChanged bool) error) (e
 	}
 	return f.checkNotReplaced()
 }
+
+// lockForWriting refreshes the file, and starts a transaction that has the lock for writing. If it has to wait for
+// another writer, it gives the lock up and starts again. Refreshing under the lock could lose the lock, on a system where
+// closing any descriptor of a file releases the locks on it.
+func (f *File) lockForWriting(ctx context.Context) (wasChanged bool, err error) {
+	for deadline := time.Now().Add(busyWait); ; {
+		changed, err := f.Refresh(ctx)
+		if err != nil {
+			return false, err
+		}
+		wasChanged = wasChanged || changed
+		if _, err := f.session.conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
+			return false, f.explainWriteError(err)
+		}
+		err = f.state.check()
+		if err == nil {
+			return wasChanged, nil
+		}
+		f.rollBack()
+		if time.Now().After(deadline) {
+			return false, err
+		}
+	}
+}
+
+// rollBack ends the session's transaction. After some errors SQLite has done that already, and the statement then fails.
+func (f *File) rollBack() { _, _ = f.session.conn.ExecContext(context.Background(), "ROLLBACK") }
 
 // checkNotReplaced returns an error if the path has come to name another file, which would not get the changes.
 func (f *File) checkNotReplaced() error {
