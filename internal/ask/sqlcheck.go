@@ -27,7 +27,8 @@ func (f *File) checkSQL(ctx context.Context, statement sqltext.Statement, params
 		return nil // Running the statement gives the error, with better words.
 	}
 	comparisons := statement.Comparisons(params)
-	err = cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(ctx), s.checkRuleHasValues(ctx, comparisons))
+	err = cmp.Or(s.checkEmptyTables(ctx), s.checkOutcomes(ctx), s.checkRuleHasValues(ctx, comparisons),
+		s.checkIDsOfAttached())
 	if err != nil {
 		return err
 	}

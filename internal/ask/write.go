@@ -3,6 +3,8 @@ package ask
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/sqltext"
@@ -68,4 +70,30 @@ func (f *File) explainReadOnly(err error) error {
 		return err
 	}
 	return hint.With(err, hint.Advice("a table of your own: a temporary one, or one that --write saves in the file"))
+}
+
+// checkIDsOfAttached refuses a statement of a write that reads position ids from an attached file whose ids differ, but
+// not the positions that they stand for. Saved in this file, those ids would name other positions.
+func (s checkedSQL) checkIDsOfAttached() error {
+	if s.file.write == nil {
+		return nil
+	}
+	for _, read := range s.reads {
+		other := s.file.attached[read.Database]
+		if other == nil || other.open == nil || !schema.IsIDColumn(read.Column) ||
+			schema.HaveSameIDs(s.file.open.About, other.open.About) {
+			continue
+		}
+		readsPositions := slices.ContainsFunc(s.reads, func(r schema.ColumnRead) bool {
+			return r.Database == read.Database && r.Table == "positions" && r.Column != "id" && r.Column != ""
+		})
+		if !readsPositions {
+			const text = "%s.%s holds the ids of %s, and those mean other positions in %s"
+			const advice = "JOIN %s.positions theirs ON theirs.id = %s JOIN main.positions ours USING (heaps), " +
+				"and then ours.id in place of %[2]s"
+			return hint.With(fmt.Errorf(text, read.Table, read.Column, other.Path, s.file.Path),
+				hint.Advice(advice, read.Database, read.Column))
+		}
+	}
+	return nil
 }
