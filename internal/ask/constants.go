@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -65,4 +66,14 @@ func (f *File) withConstants(ctx context.Context, statement sqltext.Statement, g
 	params := f.Constants(ctx)
 	maps.Copy(params, given)
 	return params
+}
+
+// withoutConstants returns the summary of a file, without the part of the game's name that sets its constants. So the
+// result is the same for all members of a family.
+func withoutConstants(about schema.Description) string {
+	summary := about.Summary()
+	for _, c := range slices.Backward(constantsOf(about)) { // The name ends with them, in the order of the script.
+		summary = strings.Replace(summary, fmt.Sprint("_", strings.ToLower(c.Name), c.Value, ","), ",", 1)
+	}
+	return summary
 }

@@ -23,7 +23,9 @@ type folder struct {
 	listing []listed // what the folder held when the members were read
 	// differing names the constants whose values tell the files apart, in lower case. It is nil if no constants do.
 	differing []string
-	setup     []setupStatement
+	// unlike is a note on how the files differ besides those constants, if they do.
+	unlike []hint.Note
+	setup  []setupStatement
 }
 
 // A member is what is remembered of one file of a folder.
@@ -88,6 +90,7 @@ func readFolder(ctx context.Context, path string) (*folder, error) {
 	}
 	d := &folder{listing: listing}
 	var constants []constants
+	var first schema.Description
 	for _, file := range listing {
 		open, err := schema.OpenFile(ctx, file.path)
 		if err != nil {
@@ -95,9 +98,19 @@ func readFolder(ctx context.Context, path string) (*folder, error) {
 		}
 		d.members = append(d.members, member{path: file.path, defaultRule: open.About.DefaultRule()})
 		constants = append(constants, constantsOf(open.About))
+		if first == nil {
+			first = open.About
+		}
+		if d.unlike == nil && withoutConstants(open.About) != withoutConstants(first) {
+			d.unlike = []hint.Note{hint.Notef("Note: the files differ in more than their constants.\n%s: %s.\n%s: %s.",
+				listing[0].path, first.Summary(), file.path, open.About.Summary())}
+		}
 		_ = open.Close() // The file was only read, so nothing can be lost.
 	}
 	d.sortByConstants(constants)
+	if d.differing == nil { // Each row names its file.
+		d.unlike = nil
+	}
 	return d, nil
 }
 
@@ -167,18 +180,23 @@ func (f *File) refreshFolder(ctx context.Context) error {
 	return f.openFolder(ctx)
 }
 
-// Members returns the paths of the files in a folder, in the order of their rows. For a file it returns nil.
+// Members returns the paths of the files in a folder, in the order of their rows. If one of them does not open, they are
+// in the order of their names. For a file, Members returns nil.
 func (f *File) Members(ctx context.Context) (paths []string, err error) {
 	if !f.TakesFolder || !IsFolder(f.Path) {
 		return nil, nil
 	}
-	if _, err := f.Open(ctx); err != nil {
-		return nil, err
+	if _, err := f.Open(ctx); err == nil {
+		for _, m := range f.folder.members {
+			paths = append(paths, m.path)
+		}
+		return paths, nil
 	}
-	for _, m := range f.folder.members {
-		paths = append(paths, m.path)
+	listing, err := listFolder(f.Path)
+	for _, file := range listing {
+		paths = append(paths, file.path)
 	}
-	return paths, nil
+	return paths, err
 }
 
 // Summary describes the file, or the folder, in one line.

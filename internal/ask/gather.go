@@ -202,5 +202,5 @@ func (d *folder) answer(ctx context.Context, q *Question, show Show) ([]hint.Not
 		own.values = maps.Clone(q.values)
 		return file.Answer(ctx, &own, show)
 	}, true, show)
-	return notes, err
+	return append(notes, d.unlike...), err
 }

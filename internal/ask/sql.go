@@ -21,7 +21,7 @@ import (
 func (f *File) SQLNotes(ctx context.Context) ([]hint.Note, error) {
 	_, err := f.Open(ctx)
 	if f.folder != nil { // The notes of its files come with each statement.
-		return nil, err
+		return f.folder.unlike, err
 	}
 	return f.backend(ctx).Caveats(), err
 }

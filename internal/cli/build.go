@@ -48,7 +48,7 @@ func (c *buildCommand) run(ctx context.Context, s *session, typed commandLine) e
 	if err != nil {
 		return hint.Usage(err)
 	}
-	if len(games) > 1 {
+	if len(games) > 1 || script.IsPath(games[0]) && ask.IsFolder(typed.path) {
 		return c.buildFamily(ctx, s, typed, games)
 	}
 	c.problem.game = games[0]
