@@ -85,7 +85,7 @@ func (s checkedSQL) checkIDsOfAttached() error {
 			continue
 		}
 		readsPositions := slices.ContainsFunc(s.reads, func(r schema.ColumnRead) bool {
-			return r.Database == read.Database && r.Table == "positions" && r.Column != "id" && r.Column != ""
+			return r.Database == read.Database && r.Table == "positions"
 		})
 		if !readsPositions {
 			const text = "%s.%s holds the ids of %s, and those mean other positions in %s"
