@@ -98,12 +98,17 @@ func (s sources) copyTo(ctx context.Context, path string, about schema.Descripti
 	return reports, nil
 }
 
-// checkUnchanged returns an error if the file that is being replaced has changed since its additions were copied.
-func (s sources) checkUnchanged(ctx context.Context) error {
-	for _, source := range s {
-		if source.IsReplaced {
-			return source.Hold(ctx, func(string) error { return nil })
-		}
+// checkNothingMissed returns an error if the file at path, which is about to be replaced, has additions that may not
+// have been copied. That is so if another program has written to that file, or has put it there, since the copy.
+func (s sources) checkNothingMissed(ctx context.Context, path string) error {
+	now, err := openSources(ctx, path, Options{Force: true})
+	defer now.close()
+	if err != nil || len(now) == 0 || now[0].Additions == nil {
+		return err
+	}
+	copied := slices.IndexFunc(s, func(source carry.Source) bool { return source.IsReplaced })
+	if copied < 0 || s[copied].Hold(ctx, func(string) error { return nil }) != nil {
+		return errors.New("another program has just saved additions in that file")
 	}
 	return nil
 }

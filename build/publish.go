@@ -23,7 +23,7 @@ func publish(ctx context.Context, path string, target draft.Target, c contents,
 	target.IsPrivate = old.arePrivate(target.Path)
 	defer func() { old.close() }()
 	target.BeforePublish = func(target string) error {
-		err := old.checkUnchanged(ctx)
+		err := old.checkNothingMissed(ctx, path)
 		old.close() // Windows cannot replace a file that is open.
 		old = nil
 		if err != nil {
