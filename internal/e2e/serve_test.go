@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
@@ -48,7 +49,7 @@ func serve(t testing.TB, dir, flags string) string { return serveWith(t, dir, "n
 func serveWith(t testing.TB, dir, program, flags string) string {
 	_, address := startServer(t, dir, program+" serve "+flags)
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address.Host})
-	proxy.Transport = localClient.Transport
+	proxy.Transport, proxy.ErrorLog = localClient.Transport, log.New(io.Discard, "", 0) // A browser may leave a page early.
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Header.Set("Authorization", "Bearer "+address.Query().Get("key"))
 		proxy.ServeHTTP(w, r)
