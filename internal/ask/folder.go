@@ -171,10 +171,10 @@ func (f *File) openFolder(ctx context.Context) error {
 	return nil
 }
 
-// refreshFolder reads the folder again if a file has been added, removed or changed.
+// refreshFolder reads the folder again if a file has been added, removed or changed, or if the first one was busy.
 func (f *File) refreshFolder(ctx context.Context) error {
 	listing, err := listFolder(f.Path)
-	if err != nil || slices.Equal(listing, f.folder.listing) {
+	if err != nil || slices.Equal(listing, f.folder.listing) && f.open.Disturbance() == nil {
 		return err
 	}
 	return f.openFolder(ctx)
