@@ -65,7 +65,11 @@ func (c *buildCommand) run(ctx context.Context, s *session, typed commandLine) e
 		},
 	}
 	if c.write.dryRun {
-		return s.printDryRun("build", typed.path, job, c.write.force)
+		if err := s.printDryRun("build", typed.path, job, c.write.force); err != nil {
+			return err
+		}
+		s.noteUncheckedAdditions(ctx, typed, c.write.force)
+		return nil
 	}
 	meta, cost, err := s.runPlanned(job, typed, c.write.writeFlags)
 	if err != nil || c.write.quiet {

@@ -100,6 +100,26 @@ func (l commandLine) inheriting(base schema.Description) commandLine {
 	return l
 }
 
+// noteUncheckedAdditions says what a dry run has not checked: the additions that a build would have to carry over.
+func (s *session) noteUncheckedAdditions(ctx context.Context, typed commandLine, force bool) {
+	var paths []string
+	if typed.base != nil {
+		paths = append(paths, typed.value("from"))
+	}
+	if force {
+		paths = append(paths, typed.path)
+	}
+	for _, path := range slices.Compact(paths) {
+		if old, err := schema.OpenFile(ctx, path); err == nil {
+			if old.Additions != nil {
+				s.notef("Only the build finds out whether the %s of %s can be carried over.",
+					words.Count(len(old.Additions), "addition"), path)
+			}
+			_ = old.Close() // the file was only read, so nothing can be lost
+		}
+	}
+}
+
 // describeCarried returns lines that say what became of the additions of a file.
 func describeCarried(report build.Carried) (text string) {
 	line := func(format string, items []string) {
