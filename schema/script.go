@@ -22,6 +22,11 @@ type Script struct {
 // HasSource reports whether the file has the text of the game. It has none for a game that a Go program defined.
 func (s Script) HasSource() bool { return s.Source != "" }
 
+// HasCodeOf reports whether two scripts are the same apart from their comments and layout.
+func (s Script) HasCodeOf(other Script) bool {
+	return script.Code(s.Source) == script.Code(other.Source)
+}
+
 // Constants returns the constants of a user's script. It reads the script's text, and does not run it.
 func (s Script) Constants() []script.Constant {
 	if !script.IsUserScript(s.Game) {

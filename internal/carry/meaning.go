@@ -54,9 +54,7 @@ func howOther(old, into schema.Description) string {
 // isSameGame reports whether a new file is of the same kind as an old one, and has every game of the old one.
 func isSameGame(old, into schema.Description) bool {
 	for _, was := range old.Carried() {
-		isEdited := func(is schema.Script) bool {
-			return is.Game == was.Game && script.Code(is.Source) != script.Code(was.Source)
-		}
+		isEdited := func(is schema.Script) bool { return is.Game == was.Game && !is.HasCodeOf(was) }
 		if script.IsUserScript(was.Game) && slices.ContainsFunc(into.Carried(), isEdited) {
 			return false
 		}

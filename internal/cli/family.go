@@ -162,9 +162,8 @@ func isBuiltAsAsked(ctx context.Context, file *ask.File, problem engine.Problem,
 		return false
 	}
 	there, _ := open.About.(schema.Meta)
-	sameCode := func(a, b schema.Script) bool { return script.Code(a.Source) == script.Code(b.Source) }
 	return there.Command() == spec.Command() && (!force || there.ToolVersion == build.Version) &&
-		slices.EqualFunc(there.Scripts, schema.ScriptsOf(problem.Game), sameCode)
+		slices.EqualFunc(there.Scripts, schema.ScriptsOf(problem.Game), schema.Script.HasCodeOf)
 }
 
 // report prints what was built or, in a dry run, what would be.
