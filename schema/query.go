@@ -10,7 +10,8 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
+
+	"nimpass/internal/sqltext"
 
 	"github.com/jmoiron/sqlx"
 	"modernc.org/libc"
@@ -124,7 +125,7 @@ func (f *File) Attach(ctx context.Context, path, name string) error {
 		return err
 	}
 	// The authorizer sees the file name only when it is a literal.
-	_, err = c.conn.ExecContext(ctx, "ATTACH '"+strings.ReplaceAll(c.attaching, "'", "''")+"' AS ?", name)
+	_, err = c.conn.ExecContext(ctx, "ATTACH "+sqltext.QuoteText(c.attaching)+" AS ?", name)
 	if sqliteCode(err) == sqlite3.SQLITE_BUSY {
 		return locked(path)
 	}

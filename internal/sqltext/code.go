@@ -34,6 +34,9 @@ func isComment(word string) bool {
 // QuoteName returns any text as a name for use in SQL.
 func QuoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
+// QuoteText returns any text as a string literal of SQL.
+func QuoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
 var driverWrapper = regexp.MustCompile(`(?s)^(?:SQL logic error|constraint failed): (.*) \(\d+\)$`)
 
 // Message returns the text of an error from SQLite, without the words that the driver puts around it.

@@ -40,7 +40,7 @@ func (r request) additions() (list []addition) {
 	for _, object := range r.added {
 		query := "SELECT * FROM " + sqltext.QuoteName(object.Name)
 		if object.Type != "table" && object.Type != "view" {
-			query = "SELECT sql FROM sqlite_master WHERE name = '" + strings.ReplaceAll(object.Name, "'", "''") + "'"
+			query = "SELECT sql FROM sqlite_master WHERE name = " + sqltext.QuoteText(object.Name)
 		}
 		name := link{Text: output.EscapeControls(object.Name)}
 		if !r.static {
