@@ -24,8 +24,8 @@ type Options struct {
 	// Planned, if it is not nil, is called with the estimated cost of a build or an export before the writing starts.
 	Planned func(Cost)
 	// From, if it is not empty, is the path of a file to build on. If the new SQLite file is of the same game, it gets
-	// the tables, views, indexes and triggers that users have added to that file. So it does those of a file that it
-	// replaces. Position ids in them are rewritten, and the build fails if one of them cannot be carried over.
+	// the tables, views, indexes and triggers that users have added to that file. It also gets those of a file that
+	// it replaces. Position ids in them are rewritten, and the build fails if one of them cannot be carried over.
 	From string
 	// Carried, if it is not nil, is called at the end for each of those two files that has such additions.
 	Carried func(Carried)

@@ -17,7 +17,7 @@ import (
 
 // This file finds the files of a folder, puts them in order, and chooses the columns that tell their rows apart.
 
-// A folder is a set of files that a question runs on, one after another. No file stays open.
+// A folder is a set of files that a question runs on, one after another. The question opens each file anew.
 type folder struct {
 	members []member
 	listing []listed // what the folder held when the members were read

@@ -18,8 +18,8 @@ import (
 	"nimpass/schema"
 )
 
-// This file runs a question on each file of a folder, and joins the rows of all files into one result. Only one file is
-// open at a time, and each row is passed on as soon as it is read.
+// This file runs a question on each file of a folder, and joins the rows of all files into one result. Each file is
+// closed before the next is opened, and each row is passed on as soon as it is read.
 
 // A fileQuestion passes the rows of one file to show, and returns the notes on them.
 type fileQuestion func(file *File, show Show) ([]hint.Note, error)
@@ -157,8 +157,8 @@ func (g *gatheredNotes) list() (notes []hint.Note) {
 	return notes
 }
 
-// A setupStatement is one of the user's statements that gave no result, such as CREATE TEMP VIEW. No file stays open
-// between two statements, so it runs again on each file, before each later statement.
+// A setupStatement is one of the user's statements that gave no result, such as CREATE TEMP VIEW. Each statement
+// opens the files anew, so such a statement runs again on each file, before each later one.
 type setupStatement struct {
 	sqltext.Statement
 	params sqltext.Params
