@@ -24,8 +24,6 @@ func TestPlotRefusesAnEditedAtlas(t *testing.T) {
 
 func TestPlotNamesWhatTheMachineLacks(t *testing.T) {
 	dir := folderWith(t, "build")
-	out := sh(t, dir, "! TMPDIR=$PWD/missing nimpass plot groups --out x.pdf")
-	contains(t, "\n"+out, "\nnimpass: drawing a PDF needs a writable temporary folder", "missing")
 	if runtime.GOOS == "linux" {
 		contains(t, sh(t, dir, "ulimit -d 300000; ! nimpass plot groups --size 100x100cm --out x.png"), "of memory", "smaller --size")
 	}

@@ -118,7 +118,7 @@ func (c cells) asBitmap() image.Image {
 	width, height := c.x.cells, c.y.cells
 	zoomX, zoomY := 2*fineSide/width, 2*fineSide/height
 	picture := image.NewPaletted(image.Rect(0, 0, width*zoomX, height*zoomY),
-		append(color.Palette{color.White}, c.colours.shades...))
+		append(color.Palette{color.Transparent}, c.colours.shades...))
 	for i, n := range c.cells {
 		if n == emptyCell {
 			continue

@@ -2,23 +2,20 @@ package plot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
-	"image"
 	"io"
-	"log"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"nimpass/internal/hint"
@@ -68,11 +65,16 @@ func paintSVG(size Size, picture func(draw.Canvas)) ([]byte, error) {
 	).Replace(string(file))), err
 }
 
-// missingCharError reports that the font of a format has no glyph for a character of the text. Without this error, the
-// character would be left out silently.
-func missingCharError(format string, char rune, text string) error {
-	err := fmt.Errorf("the font of a %s lacks the character %q, which occurs in %q", format, char, text)
-	return hint.With(err, hint.Advice("an SVG, which can hold any character"))
+// checkFont returns an error if the font has no glyph for a character of the text. Without this error, the character
+// would be left out silently.
+func checkFont(format string, face font.Face, text string) error {
+	for _, char := range text {
+		if glyph, _ := face.Face.GlyphIndex(nil, char); glyph == 0 {
+			err := fmt.Errorf("the font of a %s lacks the character %q, which occurs in %q", format, char, text)
+			return hint.With(err, hint.Advice("an SVG, which can hold any character"))
+		}
+	}
+	return nil
 }
 
 // A pngCanvas is a canvas that records an error for the first character that its font lacks.
@@ -82,11 +84,7 @@ type pngCanvas struct {
 }
 
 func (c *pngCanvas) FillString(face font.Face, at vg.Point, text string) {
-	for _, char := range text {
-		if glyph, _ := face.Face.GlyphIndex(nil, char); glyph == 0 && c.err == nil {
-			c.err = missingCharError("PNG", char, text)
-		}
-	}
+	c.err = cmp.Or(c.err, checkFont("PNG", face, text))
 	c.PngCanvas.FillString(face, at, text)
 }
 
@@ -122,52 +120,4 @@ func withResolution(png []byte) []byte {
 	const inMetres = 1
 	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(pixelsPerInch/0.0254)))
 	return slices.Insert(png, headerEnd, mark.PNGChunk("pHYs", slices.Concat(perMetre, perMetre, []byte{inMetres}))...)
-}
-
-// A pdfCanvas is a canvas that converts its text to Windows-1252, the encoding in which gonum/plot embeds the font. It
-// records an error for the first character that the encoding lacks.
-type pdfCanvas struct {
-	*vgpdf.Canvas
-	err error
-}
-
-func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	var encoded []byte
-	for _, char := range text {
-		b, ok := charmap.Windows1252.EncodeRune(char)
-		if !ok && c.err == nil {
-			c.err = missingCharError("PDF", char, text)
-		}
-		encoded = append(encoded, b)
-	}
-	// gonum/plot prepares the font in the temporary folder. If that fails, it logs the cause and panics. So we silence
-	// the log and turn the panic into an error.
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
-	defer func() {
-		if cause := recover(); cause != nil {
-			c.err = fmt.Errorf("drawing a PDF needs a writable temporary folder: %v", cause)
-		}
-	}()
-	if c.err == nil {
-		c.Canvas.FillString(face, at, string(encoded))
-	}
-}
-
-// DrawImage flips the image vertically, because gonum/plot's PDF canvas draws images upside down.
-func (c *pdfCanvas) DrawImage(r vg.Rectangle, picture image.Image) {
-	c.Push()
-	defer c.Pop()
-	c.Translate(vg.Point{Y: r.Min.Y + r.Max.Y})
-	c.Scale(1, -1)
-	c.Canvas.DrawImage(r, picture)
-}
-
-func paintPDF(size Size, picture func(draw.Canvas)) ([]byte, error) {
-	canvas := &pdfCanvas{Canvas: vgpdf.New(size.width, size.height)}
-	picture(draw.New(canvas))
-	if canvas.err != nil {
-		return nil, canvas.err
-	}
-	return canvasBytes(canvas)
 }

@@ -148,7 +148,7 @@ func TestPDFLooksLikeThePNG(t *testing.T) {
 	size, err := ParseSize("1000 x 600 px")
 	kit.Must(t, err)
 	for _, largest := range []int{20, 600} {
-		f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, largest, 0), 0))), "losses", Request{Size: size, Title: new("Größe × 2")})
+		f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, largest, 0), 0))), "losses", Request{Size: size, Title: new("Größe × β ≠ 2")})
 		run := func(program string, args ...string) []byte {
 			command := exec.Command(program, args...)
 			command.Stdin = bytes.NewReader(drawn(t, f, "pdf"))
@@ -156,7 +156,7 @@ func TestPDFLooksLikeThePNG(t *testing.T) {
 			kit.Must(t, err)
 			return out
 		}
-		if text := string(run(read, "-", "-")); !strings.Contains(text, "Größe × 2") || !strings.Contains(text, "first heap") {
+		if text := string(run(read, "-", "-")); !strings.Contains(text, "Größe × β ≠ 2") || !strings.Contains(text, "first heap") {
 			t.Errorf("the PDF has the text %q", text)
 		}
 		got, errGot := png.Decode(bytes.NewReader(run(render, "-png", "-r", "160", "-")))
@@ -180,7 +180,7 @@ func TestPDFLooksLikeThePNG(t *testing.T) {
 
 func TestACharacterIsDrawnOrRefused(t *testing.T) {
 	file := kit.OpenFile(t, kit.Build(t, kit.Default(t)))
-	for title, refusedBy := range map[string]string{"Größe × 2": "", "ним": "pdf", "a ⊕ b": "png pdf", "∗4": "png pdf"} {
+	for title, refusedBy := range map[string]string{"Größe × 2": "", "ним ≠ β": "", "a ⊕ b": "png pdf", "∗4": "png pdf"} {
 		for _, format := range Formats() {
 			_, err := figure(t, file, "groups", Request{Title: &title}).Draw(t.Context(), format)
 			if strings.Contains(refusedBy, format) {
@@ -188,6 +188,19 @@ func TestACharacterIsDrawnOrRefused(t *testing.T) {
 			} else {
 				kit.Must(t, err)
 			}
+		}
+	}
+}
+
+func TestAPDFRecordsNoTime(t *testing.T) {
+	f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 220, 0), 0))), "losses", Request{})
+	first := drawn(t, f, "pdf")
+	if bytes.Contains(first, []byte("Date (D:")) {
+		t.Error("the PDF has a date")
+	}
+	for range 4 {
+		if !bytes.Equal(drawn(t, f, "pdf"), first) {
+			t.Fatal("two PDFs of one figure differ")
 		}
 	}
 }
