@@ -3,13 +3,11 @@ package ask
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"nimpass/internal/hint"
-	"nimpass/internal/output"
 	"nimpass/internal/plot"
 	"nimpass/internal/sqltext"
 	"nimpass/internal/words"
@@ -42,15 +40,14 @@ func (f *File) Figure(
 	return figure, f.suggest(ctx, r)
 }
 
-var errNoRowsToDraw = errors.New("a picture needs a statement that gives rows, such as a SELECT")
-
 // FigureOfSQL runs one of the user's own SQL statements, and makes a figure from its rows. It returns the notes from
-// [File.SQL], followed by the notes on the picture.
+// [File.SQL], followed by the notes on the picture. The former come even if there turns out to be nothing to draw,
+// because they may say why.
 func (f *File) FigureOfSQL(
 	ctx context.Context, statement sqltext.Statement, params sqltext.Params, request plot.RowsRequest,
 ) (*plot.Figure, []hint.Note, error) {
 	if statement.Dot != "" || statement.IsAttach() {
-		return nil, nil, errNoRowsToDraw
+		return nil, nil, plot.ErrNoResult
 	}
 	subtitle := f.Summary(ctx)
 	if f.attached != nil { // The rows may come from any of the files, so the summary of one file would mislead.
@@ -60,23 +57,20 @@ func (f *File) FigureOfSQL(
 		}
 		subtitle = "from " + words.List(names, "and")
 	}
-	var figure *plot.Figure
-	var ofPicture []hint.Note
-	draw := func(rows output.Rows) (err error) {
-		figure, ofPicture, err = plot.OfRows(rows, subtitle, request)
-		return err
-	}
-	var ofSQL []hint.Note
+	rows := plot.Rows{RowsRequest: request}
+	defer rows.Close()
+	var notes []hint.Note
 	var err error
 	if f.folder != nil { // The order of the columns chooses the axes, so no column is added.
-		ofSQL, err = f.folder.sql(ctx, statement, params, false, draw)
+		notes, err = f.folder.sql(ctx, statement, params, false, rows.Read)
 	} else {
-		ofSQL, err = f.SQL(ctx, statement, params, draw)
+		notes, err = f.SQL(ctx, statement, params, rows.Read)
 	}
-	if err == nil && figure == nil {
-		err = errNoRowsToDraw
+	if err != nil {
+		return nil, notes, err
 	}
-	return figure, append(ofSQL, ofPicture...), err
+	figure, ofPicture, err := rows.Figure(ctx, subtitle)
+	return figure, append(notes, ofPicture...), err
 }
 
 // SomeState returns a state to use as an example for a dataset of states, or "" if it finds none. It picks a state that

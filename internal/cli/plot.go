@@ -13,7 +13,6 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
-	"nimpass/internal/output"
 	"nimpass/internal/plot"
 )
 
@@ -65,11 +64,11 @@ func (c *plotCommand) declare(flags *pflag.FlagSet) {
 	flags.String("y-range", "", "show only `FROM:TO` on the vertical axis")
 	flags.Func("panel", "show only the panel of this `RULE`", rule(&r.Panel))
 	flags.Func("title", "use `TEXT` as the title, and leave out the subtitle", func(text string) error {
-		title := output.EscapeControls(text)
-		r.Title = &title
+		r.Title = &text
 		return nil
 	})
 	flags.BoolVar(&c.noTitle, "no-title", false, "leave out the title, as for a picture that will have a caption")
+	flags.BoolVar(&r.NoKey, "no-key", false, "leave out the key, and print the caption instead of drawing it")
 	flags.Func("size", "the size, as `WxH` in mm, cm, in, pt or px, such as 12x8cm", func(text string) (err error) {
 		r.Size, err = plot.ParseSize(text)
 		return err
@@ -143,10 +142,11 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed commandLine) er
 	if err != nil {
 		return err
 	}
-	picture, err := figure.Draw(ctx, format)
+	picture, notes, err := figure.Draw(ctx, format)
 	if err != nil {
 		return err
 	}
+	s.printNotes(notes...)
 	return s.saveMarked(c.out, typed, format, picture)
 }
 
@@ -206,7 +206,7 @@ func (c *plotCommand) figureOfSQL(ctx context.Context, s *session, typed command
 		return nil, hint.With(hint.Usagef(text, len(statements)),
 			hint.Advice("WITH in place of a temporary table, or UNION ALL to draw two results together"))
 	}
-	request := plot.RowsRequest{X: x, Y: y, Title: c.request.Title, Size: c.request.Size}
+	request := plot.RowsRequest{Look: c.request.Look, X: x, Y: y}
 	figure, notes, err := s.file.FigureOfSQL(ctx, statements[0], c.sql.params, request)
 	s.printNotes(notes...)
 	return figure, err

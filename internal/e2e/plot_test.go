@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	kit "nimpass/internal/testkit"
@@ -24,8 +23,7 @@ func TestPlotRefusesAnEditedAtlas(t *testing.T) {
 
 func TestPlotNamesWhatTheMachineLacks(t *testing.T) {
 	dir := folderWith(t, "build")
-	if runtime.GOOS == "linux" {
-		contains(t, sh(t, dir, "ulimit -d 300000; ! nimpass plot groups --size 100x100cm --out x.png"), "of memory", "smaller --size")
-	}
+	out := sh(t, dir, "! TMPDIR=$PWD/missing nimpass plot sql 'SELECT value, 1 FROM generate_series(1, 1100000)' --out x.pdf")
+	contains(t, out, "nimpass: a picture of more than a million rows needs room in the temporary folder", "missing")
 	kit.Equal(t, "files", kit.Files(t, dir), []string{"nimpass.db"})
 }

@@ -37,9 +37,9 @@ func OfAtlas(ctx context.Context, file *schema.File, request Request) (*Figure, 
 	if err != nil {
 		return nil, err
 	}
-	f.subtitle = at.Game
+	f.subtitle, f.ofHeaps = at.Game, true
 	if s.rule != engine.Plain && at.Period == 0 && at.LastValue < last {
 		f.subtitle += fmt.Sprintf("; with the pass, known only up to a heap of %d", at.LastValue)
 	}
-	return f.adjusted(request)
+	return f.finished(ctx, request)
 }

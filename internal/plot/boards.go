@@ -9,12 +9,7 @@ import (
 
 	"nimpass/engine"
 	"nimpass/internal/hint"
-)
-
-// The largest number of cells along an axis. A longer range puts several points into each cell.
-const (
-	fineSide   = 512 // for a picture that is mostly filled
-	coarseSide = 256 // for a picture of scattered marks, which must be large enough to see
+	"nimpass/internal/memory"
 )
 
 // maxPanels limits how many rules the groups picture shows side by side.
@@ -40,28 +35,26 @@ func groupsFigure(s *source) (*Figure, error) {
 	}
 	x, y, err := s.ranges(maxX, maxY)
 	f := &Figure{title: "Which values share a nim-sum", x: "nim-sum", y: "Grundy value", scale: "positions",
-		counts: true, emptyMeaning: "no position", mergedMeaning: "their sum"}
-	for i := 0; i < len(rules) && err == nil; i++ {
-		g := newGrid(rules[i], x, y, fineSide, sum)
-		f.panels = append(f.panels, g)
-		err = s.eachRow(`SELECT nim_sum, value, positions FROM value_groups WHERE rule = ?`,
-			func(row []int) { g.put(row[0], row[1], row[2]) }, rules[i])
+		counts: true, emptyMeaning: "no position"}
+	for _, rule := range rules {
+		f.addPanel(rule, x, y, func(put putFunc) error {
+			return s.eachRow(`SELECT nim_sum, value, positions FROM value_groups WHERE rule = ?`,
+				func(row []int) { put(row[0], row[1], row[2]) }, rule)
+		})
 	}
 	return f, err
 }
 
 func (s *source) largestHeap() int { return min(s.Limits().Tight().MaxHeap, engine.HeapSizeLimit) }
 
-// addHeapPanel gives the figure its first panel, whose axes are the sizes of two heaps, and returns the panel's empty
-// grid. It also adds the fixed heaps to the title. The grid has at most side cells along each axis.
-func (s *source) addHeapPanel(f *Figure, fixed engine.Position, side int) (*grid, error) {
-	x, y, err := s.ranges(s.largestHeap(), s.largestHeap())
-	g := newGrid(s.rule, x, y, side, least)
-	f.x, f.y, f.panels = "first heap", "second heap", []*grid{g}
+// heapAxes gives the figure two axes that are the sizes of heaps, and returns their ranges. It also adds the fixed heaps
+// to the title.
+func (s *source) heapAxes(f *Figure, fixed engine.Position) (x, y Range, err error) {
+	f.x, f.y = "first heap", "second heap"
 	if len(fixed) > 0 {
 		f.title += " beside " + fixed.String()
 	}
-	return g, err
+	return s.ranges(s.largestHeap(), s.largestHeap())
 }
 
 // fixed returns the fixed heaps of the request, or the heaps in otherwise if the request gives none.
@@ -74,7 +67,8 @@ func (s *source) fixed(otherwise ...int) engine.Position {
 
 // eachBeside visits every position that meets the SQL condition and consists of the fixed heaps and at most free other
 // heaps. It calls visit with those other heaps, largest first and padded with zeros, and with the value of the SQL
-// expression. For example, if the fixed board is 2 and free is 2, the position 2+5 is visited as [5, 0].
+// expression. For example, if the fixed board is 2 and free is 2, the position 2+5 is visited as [5, 0]. Positions with
+// fewer counters come first.
 func (s *source) eachBeside(fixed engine.Position, free int, expression, condition string,
 	visit func(heaps []int, n int)) error {
 	slots := make([]string, len(fixed)+free)
@@ -85,7 +79,7 @@ func (s *source) eachBeside(fixed engine.Position, free int, expression, conditi
 	for _, heap := range fixed {
 		condition += fmt.Sprintf(" AND %d IN (%s)", heap, heaps)
 	}
-	query := fmt.Sprintf("SELECT %s, %s FROM positions WHERE heap_count <= %d AND %s",
+	query := fmt.Sprintf("SELECT %s, %s FROM positions WHERE heap_count <= %d AND %s ORDER BY id",
 		expression, heaps, len(slots), condition)
 	return s.eachRow(query, func(row []int) {
 		rest := row[1:]
@@ -101,13 +95,12 @@ func (s *source) eachBeside(fixed engine.Position, free int, expression, conditi
 }
 
 func valuesFigure(s *source) (*Figure, error) {
-	f := &Figure{title: "Values of two heaps", scale: "Grundy value", emptyMeaning: "outside the bounds",
-		mergedMeaning: "the least"}
-	g, err := s.addHeapPanel(f, s.fixed(), fineSide)
-	if err != nil {
-		return nil, err
-	}
-	return f, s.eachBeside(s.fixed(), 2, s.rule, "1", func(h []int, value int) { g.putPair(h[0], h[1], value) })
+	f := &Figure{title: "Values of two heaps", scale: "Grundy value", emptyMeaning: "outside the bounds"}
+	x, y, err := s.heapAxes(f, s.fixed())
+	f.addPanel(s.rule, x, y, func(put putFunc) error {
+		return s.eachBeside(s.fixed(), 2, s.rule, "1", func(h []int, value int) { put.pair(h[0], h[1], value) })
+	})
+	return f, err
 }
 
 // isLoss returns the SQL condition for a row of positions to be a loss under s.rule.
@@ -132,28 +125,28 @@ func (s *source) withoutPass() string {
 	return engine.Plain
 }
 
-// addNoPassPanel adds a second panel, with the same axes as the first, for the game without a pass. It adds
-// nothing if s.rule is already plain.
+// addLossPanels adds a panel for s.rule, whose points read gives. Unless s.rule is plain, it adds a second panel with the
+// same axes for the game without a pass.
 //
-// Where it can, it computes the panel from the plain values of single heaps, because a partial file does not hold the
-// plain losses. It calls cellFunc once with those values, indexed by heap size. The function that cellFunc returns is
-// then called for each pair of heaps. It receives the total counters and the nim-sum of the pair together with the
-// fixed heaps, and returns the number to show, or emptyCell.
+// Where it can, it computes the second panel from the plain values of single heaps, because a partial file does not hold
+// the plain losses. It calls cellFunc once with those values, indexed by heap size. The function that cellFunc returns
+// is then called for each pair of heaps. It receives the total counters and the nim-sum of the pair together with the
+// fixed heaps, and returns the number to show, or none.
 //
-// That method fails in misère play, and in a game whose boards are not sums of their heaps. The panel is then read from
-// the rows of the file, by calling fill. If the boards are not sums and the file is partial, the file lacks those rows
-// too, and no panel is added.
-func (s *source) addNoPassPanel(f *Figure, fixed engine.Position, side int, fill func(*source, *grid) error,
+// That method fails in misère play, and in a game whose boards are not sums of their heaps. The second panel then comes
+// from read too. If the boards are not sums and the file is partial, the file lacks those rows, and there is no second
+// panel.
+func (s *source) addLossPanels(f *Figure, fixed engine.Position, x, y Range, read func(*source, putFunc) error,
 	cellFunc func(heapValues []int) func(counters, nimSum int) int) error {
+	f.addPanel(s.rule, x, y, func(put putFunc) error { return read(s, put) })
 	if s.rule == engine.Plain || !s.IsSum() && s.Partial {
 		return nil
 	}
 	noPass := *s
 	noPass.rule = s.withoutPass()
-	g := newGrid(noPass.rule, f.panels[0].x.Range, f.panels[0].y.Range, side, least)
-	f.panels = append(f.panels, g)
 	if !s.IsSum() || noPass.rule != engine.Plain {
-		return fill(&noPass, g)
+		f.addPanel(noPass.rule, x, y, func(put putFunc) error { return read(&noPass, put) })
+		return nil
 	}
 	var heapValues []int
 	err := s.eachRow(`SELECT plain FROM heap_values ORDER BY size`, func(row []int) {
@@ -171,73 +164,86 @@ func (s *source) addNoPassPanel(f *Figure, fixed engine.Position, side int, fill
 		nimSum ^= heapValues[heap]
 	}
 	show := cellFunc(heapValues)
-	for a := g.x.From; a <= g.x.To && s.ctx.Err() == nil; a++ {
-		for b := g.y.From; b <= g.y.To; b++ {
-			if n := show(counters+a+b, nimSum^heapValues[a]^heapValues[b]); n != emptyCell {
-				g.put(a, b, n)
+	f.addPanel(noPass.rule, x, y, func(put putFunc) error {
+		for a := x.From; a <= x.To && s.ctx.Err() == nil; a++ {
+			for b := y.From; b <= y.To; b++ {
+				put(a, b, show(counters+a+b, nimSum^heapValues[a]^heapValues[b]))
 			}
 		}
-	}
-	return s.ctx.Err()
+		return s.ctx.Err()
+	})
+	return nil
+}
+
+// firstOnly returns a putFunc that passes on only the first number for each point within the ranges.
+func (s *source) firstOnly(put putFunc, x, y Range) (putFunc, error) {
+	width := x.To - x.From + 1
+	seen, err := memory.Make[uint64](s.ctx, width*(y.To-y.From+1)/64+1)
+	return func(a, b, n int) {
+		if i := (b-y.From)*width + a - x.From; x.has(a) && y.has(b) && seen[i/64]&(1<<(i%64)) == 0 {
+			seen[i/64] |= 1 << (i % 64)
+			put(a, b, n)
+		}
+	}, err
 }
 
 func lossesFigure(s *source) (*Figure, error) {
 	f := &Figure{title: "Losses with three heaps", scale: "least third heap that makes a loss",
-		emptyMeaning: "none within the bounds", mergedMeaning: "the least"}
-	g, err := s.addHeapPanel(f, s.fixed(), fineSide)
+		emptyMeaning: "none within the bounds"}
+	x, y, err := s.heapAxes(f, s.fixed())
 	if err != nil {
 		return nil, err
 	}
-	fill := func(s *source, g *grid) error {
+	read := func(s *source, put putFunc) error {
+		put, err := s.firstOnly(put, x, y) // The first loss that contains two heaps has the least third heap.
+		if err != nil {
+			return err
+		}
 		return s.eachBeside(s.fixed(), 3, "0", s.isLoss(), func(h []int, _ int) {
-			g.putPair(h[0], h[1], h[2])
-			g.putPair(h[0], h[2], h[1])
-			g.putPair(h[1], h[2], h[0])
+			put.pair(h[0], h[1], h[2])
+			put.pair(h[0], h[2], h[1])
+			put.pair(h[1], h[2], h[0])
 		})
 	}
-	if err := fill(s, g); err != nil {
-		return nil, err
-	}
-	return f, s.addNoPassPanel(f, s.fixed(), fineSide, fill, func(heapValues []int) func(int, int) int {
+	return f, s.addLossPanels(f, s.fixed(), x, y, read, func(heapValues []int) func(int, int) int {
 		// A sum is a loss when its nim-sum is 0, so the third heap must have the nim-sum of the other heaps as its
 		// value. first[v] is the smallest heap whose plain value is v.
-		first := slices.Repeat([]int{emptyCell}, 2*slices.Max(heapValues)+1)
+		first := slices.Repeat([]int{none}, 2*slices.Max(heapValues)+1)
 		for heap, value := range slices.Backward(heapValues) {
 			first[value] = heap
 		}
 		return func(counters, nimSum int) int {
 			if !s.allowsCounters(counters + first[nimSum]) {
-				return emptyCell
+				return none
 			}
 			return first[nimSum]
 		}
 	})
 }
 
+// lossMarks is the one category of a picture that marks the losses.
+var lossMarks = []keyEntry{{swatch: markColour, meaning: "loss for the player to move"}}
+
 func sheetFigure(s *source) (*Figure, error) {
 	fixed := s.fixed((s.largestHeap() + 2) / 3)
 	if s.Slots() == 2 && s.asked.Fixed == "" { // There is no room for a fixed heap.
 		fixed = nil
 	}
-	f := &Figure{title: "Losses of two heaps", markMeaning: "loss for the player to move", emptyMeaning: "win",
-		mergedMeaning: "whether any is a loss"}
-	g, err := s.addHeapPanel(f, fixed, coarseSide)
+	f := &Figure{title: "Losses of two heaps", categories: lossMarks, emptyMeaning: "win"}
+	x, y, err := s.heapAxes(f, fixed)
 	if err != nil {
 		return nil, err
 	}
-	if !s.allowsCounters(g.x.To + g.y.To + fixed.Counters()) {
+	if !s.allowsCounters(x.To + y.To + fixed.Counters()) {
 		f.emptyMeaning = "win, or outside the bounds"
 	}
-	fill := func(s *source, g *grid) error {
-		return s.eachBeside(fixed, 2, "0", s.isLoss(), func(h []int, _ int) { g.putPair(h[0], h[1], 0) })
+	read := func(s *source, put putFunc) error {
+		return s.eachBeside(fixed, 2, "0", s.isLoss(), func(h []int, _ int) { put.pair(h[0], h[1], 0) })
 	}
-	if err := fill(s, g); err != nil {
-		return nil, err
-	}
-	return f, s.addNoPassPanel(f, fixed, coarseSide, fill, func([]int) func(int, int) int {
+	return f, s.addLossPanels(f, fixed, x, y, read, func([]int) func(int, int) int {
 		return func(counters, nimSum int) int {
 			if nimSum != 0 || !s.allowsCounters(counters) {
-				return emptyCell
+				return none
 			}
 			return 0
 		}

@@ -14,10 +14,14 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// pixelsPerInch is the usual resolution of a PNG.
 const pixelsPerInch = 160
 
 // A Size is the width and the height of a whole picture.
-type Size struct{ width, height vg.Length }
+type Size struct {
+	width, height vg.Length
+	inPixels      bool // the user has chosen how many pixels a PNG has
+}
 
 var (
 	sizeSyntax = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]{2})? ?[x×*] ?(\d+(?:\.\d+)?) ?([a-z]{2})$`)
@@ -40,7 +44,7 @@ func ParseSize(typed string) (Size, error) {
 			return Size{}, fmt.Errorf("each side of %s must be above 0 and at most 100 cm", typed)
 		}
 	}
-	return Size{sides[0], sides[1]}, nil
+	return Size{sides[0], sides[1], match[4] == "px"}, nil
 }
 
 func sans(size vg.Length) font.Font {
@@ -61,6 +65,11 @@ func drawCentred(c draw.Canvas, size vg.Length, at vg.Point, width vg.Length, li
 
 func box(x, y, width, height vg.Length) vg.Rectangle {
 	return vg.Rectangle{Min: vg.Point{X: x, Y: y}, Max: vg.Point{X: x + width, Y: y + height}}
+}
+
+// grown returns the rectangle with a border of the given width on every side.
+func grown(r vg.Rectangle, border vg.Length) vg.Rectangle {
+	return box(r.Min.X-border, r.Min.Y-border, r.Size().X+2*border, r.Size().Y+2*border)
 }
 
 func fill(c draw.Canvas, r vg.Rectangle, colour color.Color) {

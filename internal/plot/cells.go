@@ -1,132 +1,127 @@
 package plot
 
 import (
-	"image"
-	"image/color"
+	"cmp"
+	"context"
+	"math"
 	"slices"
-	"strconv"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"nimpass/internal/memory"
 )
 
-// cells draws a grid as a plot.Plotter.
+// cells holds the points of a panel, as a list if there are few and otherwise as a grid. Where several points fall
+// into one cell, the cell shows the one that stands out most (see [colouring.standsOut]).
 type cells struct {
-	*grid
-	colours  ramp
-	numbered bool      // print each cell's number in the cell, if there is room
-	vectors  bool      // draw the cells as vector shapes instead of one bitmap
-	dot      vg.Length // the minimum side of a cell drawn as a shape, so that a lone point can be seen
+	colours       *colouring
+	list          []point // what stands out most comes last
+	grid          []uint8 // row by row, starting at the lowest y: the ink of each cell, or 0 if it is empty
+	columns, rows bins
+
+	separable      bool // each axis has at most maxCells different numbers
+	shared         bool // different points share a cell
+	severalNumbers bool // some point has several numbers
 }
 
-var (
-	periodTint = color.NRGBA{250, 226, 170, 255}
-	lightGrey  = color.Gray{Y: 222}
-)
-
-// inAxes returns a plot of the grid with its two axes. The number of ticks is chosen for an area of the given size.
-func (c cells) inAxes(size vg.Point) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
-		axis.Label.Padding, axis.Padding, axis.Tick.Length = 4, 0, 3
-	}
-	widest := labelWidth(c.x.ticks(8))
-	p.X.Tick.Marker, p.Y.Tick.Marker = c.x.ticks(size.X/(widest+22)), c.y.ticks(size.Y/28)
-	p.Add(c)
-	return p
+// bins divides an axis into equal parts, which are the columns or the rows of a grid.
+type bins struct {
+	count  int
+	width  float64 // as a share of the axis
+	merges bool    // different numbers can fall into one bin
 }
 
-func (c cells) DataRange() (xmin, xmax, ymin, ymax float64) {
-	xmin, xmax = c.x.edges()
-	ymin, ymax = c.y.edges()
-	return xmin, xmax, ymin, ymax
+// coarseBins is the number of bins for an axis that has more than maxCells different numbers. Each bin is then about a
+// pixel of a PNG.
+const coarseBins = 768
+
+func binsOf(a axis, numbers spread) bins {
+	limit := float64(coarseBins)
+	if numbers.isFew() || a.step > 0 && a.cells() <= maxCells {
+		limit = maxCells
+	}
+	if a.step == 0 {
+		return bins{int(limit), 1 / limit, true}
+	}
+	// Each bin has the same number of cells. Otherwise the fuller bins would show as stripes.
+	perBin := math.Ceil(a.cells() / limit)
+	return bins{int(math.Ceil(a.cells() / perBin)), perBin / a.cells(), perBin > 1}
 }
 
-// periodBand returns the part of the first period that lies within the x axis. It reports false if no part does.
-func (g *grid) periodBand() (Range, bool) {
-	r := Range{max(g.period.Start, g.x.From), min(g.period.Start+g.period.Length-1, g.x.To)}
-	return r, r.From <= r.To
-}
+func (b bins) index(fraction float64) int { return max(0, min(int(fraction/b.width), b.count-1)) }
 
-func (c cells) Plot(area draw.Canvas, p *plot.Plot) {
-	w, h := area.Size().X/vg.Length(c.x.cells), area.Size().Y/vg.Length(c.y.cells)
-	tint := func(band Range, colour color.Color) {
-		x, _ := p.Transforms(&area)
-		left, right := x(float64(band.From)-0.5), x(float64(band.To)+0.5)
-		marked := box(left, area.Min.Y, right-left, area.Size().Y)
-		fill(area, marked, colour)
-		frame(area, marked)
+// gatherCells is the second pass over the points of a panel. A point outside the axes must not be among them.
+func gatherCells(ctx context.Context, p *panel, s *survey, colours *colouring) (*cells, error) {
+	c := &cells{colours: colours, separable: s.x.isFew() && s.y.isFew()}
+	if s.spots != nil {
+		c.keepList(p, s.spots)
+		return c, nil
 	}
-	if band, ok := c.periodBand(); ok {
-		tint(band, periodTint)
+	c.columns, c.rows = binsOf(p.x, s.x), binsOf(p.y, s.y)
+	var err error
+	if c.grid, err = memory.Make[uint8](ctx, c.columns.count*c.rows.count); err != nil {
+		return nil, err
 	}
-	if c.unknown != nil {
-		tint(*c.unknown, lightGrey)
-	}
-	if c.vectors {
-		c.asVectors(area, w, h)
-	} else {
-		area.DrawImage(area.Rectangle, c.asBitmap())
-	}
-	frame(area, area.Rectangle)
-
-	label := style(8, text.XCenter)
-	widest := max(label.Width(strconv.Itoa(c.colours.from)), label.Width(strconv.Itoa(c.colours.from+c.colours.top)))
-	if !c.numbered || h < 11 || w < widest+4 {
-		return
-	}
-	for i, n := range c.cells {
-		label.Color = color.Black
-		if c.colours.lightness(n) < 0.55 {
-			label.Color = color.White
+	merges := c.columns.merges || c.rows.merges
+	return c, p.points(func(at point) {
+		cell := &c.grid[c.rows.index(p.y.fraction(at.y))*c.columns.count+c.columns.index(p.x.fraction(at.x))]
+		ink := colours.ink(at.z)
+		if *cell != 0 {
+			c.shared = c.shared || merges
+			c.severalNumbers = c.severalNumbers || !merges && *cell != ink
 		}
-		if n != emptyCell {
-			centre := vg.Point{X: (vg.Length(i%c.x.cells) + 0.5) * w, Y: (vg.Length(i/c.x.cells)+0.5)*h + 1}
-			area.FillText(label, area.Min.Add(centre), strconv.Itoa(c.colours.from+n))
-		}
-	}
+		*cell = colours.stronger(*cell, ink)
+	})
 }
 
-// asVectors draws the cells, each w wide and h high, with one path for each colour. Neighbouring cells overlap
-// slightly, because viewers would otherwise show seams between them.
-func (c cells) asVectors(area draw.Canvas, w, h vg.Length) {
-	paths, overlap := make([]vg.Path, len(c.colours.shades)), min(0.25, w/8, h/8)
-	drawnW, drawnH := max(w, c.dot), max(h, c.dot)
-	corner := vg.Point{X: area.Min.X - (drawnW-w)/2, Y: area.Min.Y - (drawnH-h)/2}
-	for i, n := range c.cells {
-		if n != emptyCell {
-			x, y := corner.X+vg.Length(i%c.x.cells)*w, corner.Y+vg.Length(i/c.x.cells)*h
-			cell := box(x, y, drawnW+overlap, drawnH+overlap)
-			paths[c.colours.shade(n)] = append(paths[c.colours.shade(n)], cell.Path()...)
-		}
+func (c *cells) keepList(p *panel, spots map[spot][2]float64) {
+	for at, z := range spots {
+		c.severalNumbers = c.severalNumbers || z[0] != z[1]
+		c.list = append(c.list, point{p.x.snap(at.x), p.y.snap(at.y), slices.MaxFunc(z[:], c.colours.standsOut)})
 	}
-	for shade, path := range paths {
-		if path != nil {
-			area.SetColor(c.colours.shades[shade])
-			area.Fill(path)
+	slices.SortFunc(c.list, func(a, b point) int {
+		return cmp.Or(c.colours.standsOut(a.z, b.z), cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x))
+	})
+	snapped := make(map[spot]bool)
+	for _, at := range c.list {
+		snapped[spot{at.x, at.y}] = true
+	}
+	c.shared = len(snapped) < len(c.list)
+}
+
+// size returns the width and the height of a cell, as shares of the axes.
+func (c *cells) size(p *panel) (width, height float64) {
+	if c.grid == nil {
+		return p.x.cellWidth(), p.y.cellWidth()
+	}
+	return c.columns.width, c.rows.width
+}
+
+// each visits every cell that is not empty. It gives the middle of the cell as fractions of the axes.
+func (c *cells) each(p *panel, visit func(x, y float64, ink uint8)) {
+	for _, at := range c.list {
+		visit(p.x.fraction(at.x), p.y.fraction(at.y), c.colours.ink(at.z))
+	}
+	for j := range c.rows.count {
+		for i, ink := range c.grid[j*c.columns.count:][:c.columns.count] {
+			if ink != 0 {
+				visit((float64(i)+0.5)*c.columns.width, (float64(j)+0.5)*c.rows.width, ink)
+			}
 		}
 	}
 }
 
-// asBitmap returns the cells as an image. Each cell is a block of several pixels, because a viewer that had to enlarge
-// an image with one pixel for each cell would blur it.
-func (c cells) asBitmap() image.Image {
-	width, height := c.x.cells, c.y.cells
-	zoomX, zoomY := 2*fineSide/width, 2*fineSide/height
-	picture := image.NewPaletted(image.Rect(0, 0, width*zoomX, height*zoomY),
-		append(color.Palette{color.Transparent}, c.colours.shades...))
-	for i, n := range c.cells {
-		if n == emptyCell {
-			continue
-		}
-		row := slices.Repeat([]uint8{uint8(1 + c.colours.shade(n))}, zoomX)
-		for y := range zoomY {
-			copy(picture.Pix[picture.PixOffset(i%width*zoomX, (height-1-i/width)*zoomY+y):], row)
-		}
+// countInks returns how many cells have each ink.
+func (c *cells) countInks() (counts [256]int) {
+	for _, at := range c.list {
+		counts[c.colours.ink(at.z)]++
 	}
-	return picture
+	for _, ink := range c.grid {
+		counts[ink]++
+	}
+	counts[0] = 0
+	return counts
+}
+
+// hasEmpty reports whether some part of the panel has no cell.
+func (c *cells) hasEmpty(p *panel) bool {
+	return slices.Contains(c.grid, 0) || c.grid == nil && float64(len(c.list)) < p.x.cells()*p.y.cells()
 }

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -8,61 +9,141 @@ import (
 	"gonum.org/v1/plot/palette/moreland"
 )
 
-// A ramp is a colour scale: it assigns a colour to each number from 0 to top.
-type ramp struct {
-	top    int
-	from   int  // a cell with the number n is labelled from + n
-	counts bool // the numbers are counts: the scale starts at 1, is logarithmic, and is darker for larger counts
-	shades []color.Color
+// maxTexts is how many texts can each have a colour or a line of their own.
+const maxTexts = 8
+
+// textColours are the colours of texts. Colour-blind readers can tell them apart, and no two are equally light, so
+// they also differ in grey print. Black is kept for a point that has several texts.
+var textColours = [maxTexts]color.Color{
+	color.NRGBA{0, 114, 178, 255}, color.NRGBA{230, 159, 0, 255}, color.NRGBA{0, 158, 115, 255},
+	color.NRGBA{136, 34, 85, 255}, color.NRGBA{160, 210, 240, 255}, color.NRGBA{45, 30, 120, 255},
+	color.NRGBA{245, 232, 80, 255}, color.NRGBA{200, 95, 150, 255},
 }
+
+var (
+	markColour = color.NRGBA{68, 1, 84, 255} // the darkest colour of the scale
+	periodTint = color.NRGBA{250, 226, 170, 255}
+	lightGrey  = color.Gray{Y: 222}
+)
 
 // shadeCount is how many colours a scale has.
 const shadeCount = 128
 
-// greyCell is the number stored in a grey cell, in a picture of marks. A marked cell has the number 0.
-const greyCell = 1
-
-// colours returns the figure's colour scale. Unless the figure has categories, the scale runs from dark purple through
-// green to yellow, like viridis. Its lightness rises evenly, so it can still be read when printed in grey, or by a
-// reader who cannot distinguish red from green.
-func (f *Figure) colours() (ramp, error) {
-	r := ramp{top: 1, from: f.scaleFrom, counts: f.counts}
-	if f.categories != nil {
-		for _, category := range f.categories {
-			r.shades = append(r.shades, category.swatch)
-		}
-		r.top = len(r.shades) - 1
-		return r, nil
-	}
-	for _, g := range f.panels {
-		r.top = max(r.top, slices.Max(g.cells))
-	}
-	scale, err := moreland.NewLuminance([]color.Color{
-		color.NRGBA{68, 1, 84, 255}, color.NRGBA{59, 82, 139, 255}, color.NRGBA{33, 145, 140, 255},
+// shades returns the colours of the scale, from dark purple through green to yellow, like viridis. Their lightness
+// rises evenly, so the scale can be read in grey print, or by a reader who cannot distinguish red from green.
+func shades() []color.Color {
+	scale, _ := moreland.NewLuminance([]color.Color{ // It fails only if the colours do not grow lighter.
+		markColour, color.NRGBA{59, 82, 139, 255}, color.NRGBA{33, 145, 140, 255},
 		color.NRGBA{94, 201, 98, 255}, color.NRGBA{235, 215, 35, 255},
 	})
-	if err != nil {
-		return r, err
-	}
-	r.shades = scale.Palette(shadeCount).Colors()
-	if f.greyMeaning != "" {
-		r.shades = []color.Color{r.shades[0], lightGrey}
-	}
-	return r, nil
+	return scale.Palette(shadeCount).Colors()
 }
 
-// lightness returns where the number n lies on the scale, from 0 at the dark end to 1 at the light end.
-func (r ramp) lightness(n int) float64 {
-	if r.counts {
-		return 1 - math.Log(float64(max(n, 1)))/math.Log(float64(max(r.top, 2)))
-	}
-	return float64(n) / float64(r.top)
+// A colouring gives the z of each point its colour. All the panels of a figure share one.
+type colouring struct {
+	// palette holds the inks. Ink 0 is transparent, and is that of an empty cell.
+	palette color.Palette
+	// scale is the axis of the colour scale, or nil if z is the index of a text. A logarithmic scale is for counts, and
+	// is darker for larger counts.
+	scale     *axis
+	mean      float64           // of z, on a scale
+	timesSeen [maxTexts + 1]int // for each text
+	rank      [256]int          // for each ink, its place when the inks are sorted by how much they stand out
 }
 
-// shade returns the index of a number's colour in shades.
-func (r ramp) shade(n int) int {
-	if r.counts {
-		return int(r.lightness(n) * float64(len(r.shades)-1))
+// colouringOf returns the colouring for the surveyed points of a figure.
+func (f *Figure) colouringOf(surveys []*survey) *colouring {
+	c := &colouring{palette: color.Palette{color.Transparent}}
+	var numbers extent
+	var sum, count float64
+	for _, s := range surveys {
+		if s.z.count > 0 {
+			numbers.add(s.z.low)
+			numbers.add(s.z.high)
+		}
+		numbers.fractional = numbers.fractional || s.z.fractional
+		sum, count = sum+s.sum, count+float64(s.z.count)
+		for i, n := range s.timesSeen {
+			c.timesSeen[i] += n
+		}
 	}
-	return n * (len(r.shades) - 1) / r.top
+	for _, category := range f.categories {
+		c.palette = append(c.palette, category.swatch)
+	}
+	if f.scale != "" && count > 0 {
+		c.palette, c.scale, c.mean = append(c.palette, shades()...), f.scaleAxis(numbers), sum/count
+	}
+	inks := make([]uint8, len(c.palette)-1)
+	for i := range inks {
+		inks[i] = uint8(i + 1)
+	}
+	slices.SortFunc(inks, func(a, b uint8) int { return c.standsOut(c.typicalZ(a), c.typicalZ(b)) })
+	for place, ink := range inks {
+		c.rank[ink] = place + 1
+	}
+	return c
+}
+
+func (f *Figure) scaleAxis(numbers extent) *axis {
+	switch {
+	case f.counts:
+		return &axis{low: 1, high: max(numbers.high, 2), log: true, whole: true}
+	case numbers.fractional && numbers.low == numbers.high:
+		return &axis{low: min(numbers.low, 0), high: max(numbers.high, 0)}
+	case numbers.fractional:
+		return &axis{low: numbers.low, high: numbers.high}
+	}
+	// The scale starts at 0, like a scale of Grundy values, unless some number is negative or the numbers would use
+	// only the upper half of the scale.
+	if 0 < numbers.low && numbers.low <= numbers.high/2 {
+		numbers.low = 0
+	}
+	a := cellAxis(numbers.low, max(numbers.high, numbers.low+1), 1)
+	a.binary = f.ofHeaps
+	return &a
+}
+
+// lightness returns where z lies on the scale, from 0 at the dark end to 1 at the light end.
+func (c *colouring) lightness(z float64) float64 {
+	if c.scale.log {
+		return 1 - math.Log(max(z, 1))/math.Log(c.scale.high)
+	}
+	return (z - c.scale.low) / (c.scale.high - c.scale.low)
+}
+
+// ink returns the index of z's colour in the palette.
+func (c *colouring) ink(z float64) uint8 {
+	if c.scale == nil {
+		return 1 + uint8(z)
+	}
+	return 1 + uint8(math.Round(c.lightness(z)*(shadeCount-1)))
+}
+
+// typicalZ is the inverse of ink.
+func (c *colouring) typicalZ(ink uint8) float64 {
+	lightness := float64(ink-1) / (shadeCount - 1)
+	switch {
+	case c.scale == nil:
+		return float64(ink - 1)
+	case c.scale.log:
+		return math.Pow(c.scale.high, 1-lightness)
+	}
+	return c.scale.low + lightness*(c.scale.high-c.scale.low)
+}
+
+// standsOut compares the z of two points. The result is positive if a stands out more than b, which means that a is
+// the rarer text, or the number that is farther from the mean.
+func (c *colouring) standsOut(a, b float64) int {
+	if c.scale == nil {
+		return cmp.Or(cmp.Compare(c.timesSeen[int(b)], c.timesSeen[int(a)]), cmp.Compare(a, b))
+	}
+	return cmp.Or(cmp.Compare(math.Abs(a-c.mean), math.Abs(b-c.mean)), cmp.Compare(a, b))
+}
+
+// stronger returns the one of two inks that stands out more.
+func (c *colouring) stronger(a, b uint8) uint8 {
+	if c.rank[a] > c.rank[b] {
+		return a
+	}
+	return b
 }

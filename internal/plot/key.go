@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"fmt"
 	"image/color"
 	"slices"
 	"strings"
@@ -16,104 +15,112 @@ import (
 type keyEntry struct {
 	swatch  color.Color
 	meaning string
+	isText  bool // the meaning is one of the texts in the user's rows
 }
 
 type keyLine []keyEntry
 
-// key returns the entries of the key, which explains whatever the colour scale does not. The argument filled is the
-// number of non-empty cells in all the panels.
-func (f *Figure) key(colours ramp, filled int) (entries []keyEntry) {
-	first := f.panels[0]
-	shows := func(cell int) bool {
-		return slices.ContainsFunc(f.panels, func(g *grid) bool { return slices.Contains(g.cells, cell) })
-	}
-	for number, category := range f.categories {
-		if isSeveral := number == len(f.categories)-1; !isSeveral || shows(number) {
+const (
+	keyLineHeight vg.Length = 13
+	swatchWidth   vg.Length = 13
+)
+
+var keyStyle = style(9, text.XLeft)
+
+// key returns the entries of the key, which explains whatever the colour scale does not, and then the caption.
+func (f *Figure) key(caption string) (entries []keyEntry) {
+	inSome := func(has func(*panel) bool) bool { return slices.ContainsFunc(f.panels, has) }
+	for z, category := range f.categories {
+		// A text of the user's is listed even if it occurs only together with another, since "both" refers to it.
+		if category.meaning != "" && (category.isText || f.colours.timesSeen[z] > 0) {
 			entries = append(entries, category)
 		}
 	}
-	if f.markMeaning != "" && shows(0) {
-		entries = append(entries, keyEntry{colours.shades[0], f.markMeaning})
+	if f.emptyMeaning != "" && inSome(func(p *panel) bool { return p.content.(*cells).hasEmpty(p) }) {
+		empty := keyEntry{swatch: color.White, meaning: f.emptyMeaning}
+		if f.greyIfEmpty {
+			empty.swatch = lightGrey
+		}
+		entries = append(entries, empty)
 	}
-	if f.greyMeaning != "" && shows(greyCell) {
-		entries = append(entries, keyEntry{colours.shades[greyCell], f.greyMeaning})
+	if inSome(func(p *panel) bool { _, shown := p.periodBand(); return shown }) {
+		entries = append(entries, keyEntry{swatch: periodTint, meaning: "the first period, proved to repeat for ever"})
 	}
-	if f.emptyMeaning != "" && filled < len(f.panels)*len(first.cells) {
-		entries = append(entries, keyEntry{color.White, f.emptyMeaning})
+	if inSome(func(p *panel) bool { return p.unknown != nil }) {
+		entries = append(entries, keyEntry{swatch: lightGrey, meaning: "not known"})
 	}
-	if slices.ContainsFunc(f.panels, func(g *grid) bool { _, shown := g.periodBand(); return shown }) {
-		entries = append(entries, keyEntry{periodTint, "the first period, proved to repeat for ever"})
-	}
-	if slices.ContainsFunc(f.panels, func(g *grid) bool { return g.unknown != nil }) {
-		entries = append(entries, keyEntry{lightGrey, "not known"})
-	}
-	if f.mergedMeaning != "" && (first.x.step > 1 || first.y.step > 1) {
-		entries = append(entries, keyEntry{nil,
-			fmt.Sprintf("A cell covers %d × %d points and shows %s.", first.x.step, first.y.step, f.mergedMeaning)})
-	}
-	if f.remark != "" {
-		entries = append(entries, keyEntry{nil, f.remark})
+	if caption != "" {
+		entries = append(entries, keyEntry{meaning: caption})
 	}
 	return entries
 }
 
-// wrapKey arranges the entries of the key in lines that fit the given width.
-func wrapKey(entries []keyEntry, width vg.Length) (lines []keyLine) {
-	for _, whole := range entries {
-		for _, e := range whole.brokenToFit(width) {
-			if last := len(lines) - 1; last >= 0 && append(slices.Clone(lines[last]), e).width() <= width {
-				lines[last] = append(lines[last], e)
-			} else {
-				lines = append(lines, keyLine{e})
-			}
+// caption returns the sentences that the reader needs besides the key. If sharesPixels is set, different points share
+// a pixel of the picture.
+func (f *Figure) caption(sharesPixels bool) string {
+	shared, severalNumbers := sharesPixels, false
+	for _, p := range f.panels {
+		if c, ok := p.content.(*cells); ok {
+			shared, severalNumbers = shared || c.shared, severalNumbers || c.severalNumbers
 		}
+	}
+	var sentence string
+	switch {
+	case shared && f.scale != "":
+		sentence = "Where points share a cell, the cell shows the number that is farthest from the mean."
+	case shared && len(f.categories) > 1:
+		sentence = "Where points share a cell, the cell shows the rarest of their colours."
+	case shared:
+		sentence = "Where points share a cell, they are drawn as one."
+	case severalNumbers:
+		sentence = "A point that has several numbers shows the one that is farthest from the mean."
+	}
+	return strings.TrimSpace(sentence + " " + f.remark)
+}
+
+// wrapKey arranges the entries of the key in lines that fit the given width. An entry that is too long for a line is
+// broken, and has its lines to itself.
+func wrapKey(entries []keyEntry, width vg.Length) (lines []keyLine) {
+	hasRoom := false // the last line may take another entry
+	for _, e := range entries {
+		parts := wrapped(keyStyle, e.meaning, width-e.indent())
+		if last := len(lines) - 1; hasRoom && append(slices.Clone(lines[last]), e).width() <= width {
+			lines[last] = append(lines[last], e)
+			continue
+		}
+		for _, e.meaning = range parts {
+			lines = append(lines, keyLine{e})
+			e = keyEntry{}
+		}
+		hasRoom = len(parts) == 1
 	}
 	return lines
 }
 
-// brokenToFit splits the entry between words into parts that each fit the width. Only the first part has the swatch.
-func (e keyEntry) brokenToFit(width vg.Length) []keyEntry {
-	parts := []keyEntry{{swatch: e.swatch}}
-	for i, word := range strings.Split(e.meaning, " ") {
-		last := &parts[len(parts)-1]
-		longer := keyEntry{last.swatch, last.meaning + " " + word}
-		switch {
-		case i == 0:
-			last.meaning = word
-		case keyLine{longer}.width() <= width:
-			*last = longer
-		default:
-			parts = append(parts, keyEntry{nil, word})
-		}
+// indent returns the room that the entry's swatch takes.
+func (e keyEntry) indent() vg.Length {
+	if e.swatch == nil {
+		return 0
 	}
-	return parts
+	return swatchWidth
 }
-
-const swatchWidth vg.Length = 13
 
 func (l keyLine) width() vg.Length {
 	width := -margin
 	for _, e := range l {
-		width += style(9, text.XLeft).Width(e.meaning) + margin
-		if e.swatch != nil {
-			width += swatchWidth
-		}
+		width += e.indent() + keyStyle.Width(e.meaning) + margin
 	}
 	return width
 }
 
 func (l keyLine) draw(page draw.Canvas, at vg.Point) {
-	label := style(9, text.XLeft)
-	label.Font.Size *= min(1, (page.Size().X-margin)/l.width())
-	at.X = max(at.X, margin/2)
 	for _, e := range l {
 		if e.swatch != nil {
 			square := box(at.X, at.Y, 9, 9)
 			fill(page, square, e.swatch)
 			frame(page, square)
-			at.X += swatchWidth
 		}
-		page.FillText(label, vg.Point{X: at.X, Y: at.Y + 5.5}, e.meaning)
-		at.X += label.Width(e.meaning) + margin
+		page.FillText(keyStyle, vg.Point{X: at.X + e.indent(), Y: at.Y + 5.5}, e.meaning)
+		at.X += e.indent() + keyStyle.Width(e.meaning) + margin
 	}
 }

@@ -3,6 +3,7 @@ package plot
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"image"
 	"image/color"
@@ -30,9 +31,9 @@ type pdfCanvas struct {
 	err        error
 }
 
-func paintPDF(size Size, picture func(draw.Canvas)) ([]byte, error) {
-	page := fpdf.SizeType{Wd: size.width.Points(), Ht: size.height.Points()}
-	c := &pdfCanvas{doc: fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: page}), height: size.height}
+func paintPDF(_ context.Context, p page) ([]byte, error) {
+	paper := fpdf.SizeType{Wd: p.size.width.Points(), Ht: p.size.height.Points()}
+	c := &pdfCanvas{doc: fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: paper}), height: p.size.height}
 	c.doc.SetCatalogSort(true) // Otherwise the order of the file's parts differs from run to run.
 	// fpdf writes into the font's bytes, which other pictures share.
 	c.doc.AddUTF8FontFromBytes("LiberationSans", "", bytes.Clone(liberationsansregular.TTF))
@@ -40,7 +41,7 @@ func paintPDF(size Size, picture func(draw.Canvas)) ([]byte, error) {
 	c.doc.SetFont("LiberationSans", "", 10)
 	c.write("0 J") // A line ends at its last point, as in the other formats.
 	vg.Initialize(c)
-	picture(draw.NewCanvas(c, size.width, size.height))
+	p.drawOnWhite(draw.NewCanvas(c, p.size.width, p.size.height))
 	var file bytes.Buffer
 	err := cmp.Or(c.err, c.doc.Output(&file))
 	return withoutDates(file.Bytes()), err

@@ -1,7 +1,9 @@
 // Package plot draws pictures of nimpass files and of SQL results, as PNG, SVG or PDF.
 //
-// A picture is made in two steps. First its data is read into a [Figure], which has one grid of numbers for each panel.
-// Then [Figure.Draw] renders the grids, which share one colour scale.
+// A picture is made in two steps. First its data is read into a [Figure], which has the cells, lines or bars of each
+// panel. Then [Figure.Draw] lays the figure out for a format, and renders it.
+//
+// A picture never hides a row that differs from its neighbours, and never shows a coincidence that the rows do not have.
 package plot
 
 import (
@@ -73,12 +75,11 @@ func Find(name string) (Picture, error) {
 
 // A Request holds the user's options for a picture. A field with its zero value selects the default.
 type Request struct {
+	Look
 	Rule, Game string
 	Fixed      string // the fixed heaps, or the fixed coordinates of a state, as the user typed them
 	X, Y       *Range
-	Panel      string  // if set, only the panel of this rule is shown
-	Title      *string // nil for the default title; an empty string for no title
-	Size       Size
+	Panel      string // if set, only the panel of this rule is shown
 }
 
 // FixedHeaps parses r.Fixed as a list of heaps. It returns nil if r.Fixed is empty, and an empty position that is not
@@ -168,39 +169,50 @@ func (p Picture) OfDataset(ctx context.Context, file *schema.File, m schema.Meta
 	if err != nil {
 		return nil, err
 	}
-	f.subtitle = m.Game + "; " + m.Bounds()
-	return f.adjusted(request)
+	f.subtitle, f.ofHeaps = m.Game+"; "+m.Bounds(), !m.HasStates()
+	return f.finished(ctx, request)
 }
 
-// adjusted applies the request's size, title and choice of panel to the figure, and returns the figure.
-func (f *Figure) adjusted(request Request) (*Figure, error) {
-	f.adjust(request.Title, request.Size)
-	return f, f.keepPanel(request.Panel)
+// finished applies the request's look and choice of panel to the figure, and reads the points of its panels.
+func (f *Figure) finished(ctx context.Context, request Request) (*Figure, error) {
+	request.apply(f)
+	if err := f.keepPanel(request.Panel); err != nil {
+		return nil, err
+	}
+	for _, p := range f.panels {
+		p.x.binary, p.y.binary = f.ofHeaps, f.ofHeaps
+	}
+	return f, f.gather(ctx, nil)
 }
 
-// adjust sets the size of the figure. If title is not nil, it replaces the title and removes the subtitle.
-func (f *Figure) adjust(title *string, size Size) {
-	f.size = size
-	if title != nil {
-		f.title, f.subtitle = *title, ""
+// A putFunc adds the point (x, y) with the number n to a panel. It ignores a negative n, such as none, and a point
+// outside the panel's ranges.
+type putFunc func(x, y, n int)
+
+// none stands for a NULL that was read from the file.
+const none = -1
+
+// pair puts n at both (a, b) and (b, a), because the order of two heaps does not matter.
+func (put putFunc) pair(a, b, n int) {
+	put(a, b, n)
+	if a != b {
+		put(b, a, n)
 	}
 }
 
-// keepPanel removes every panel except the panel of the named rule. If rule is empty, all the panels stay.
-func (f *Figure) keepPanel(rule string) error {
-	var names []string
-	for _, g := range f.panels {
-		if g.name == rule {
-			f.panels = []*grid{g}
-			return nil
-		}
-		names = append(names, g.name)
+// addPanel adds a panel for a rule, whose points are read later by calling read once or twice. No two of the points may
+// have the same x and y.
+func (f *Figure) addPanel(rule string, x, y Range, read func(putFunc) error) *panel {
+	p := &panel{name: rule, x: cellAxis(float64(x.From), float64(x.To), 1), y: cellAxis(float64(y.From), float64(y.To), 1)}
+	p.points = func(visit func(point)) error {
+		return read(func(px, py, n int) {
+			if n >= 0 && x.has(px) && y.has(py) {
+				visit(point{float64(px), float64(py), float64(n)})
+			}
+		})
 	}
-	if rule == "" {
-		return nil
-	}
-	return hint.With(fmt.Errorf("this picture has no panel %s: it has %s", rule, strings.Join(names, ", ")),
-		hint.Advice("--rule %s, to draw that rule", rule))
+	f.panels = append(f.panels, p)
+	return p
 }
 
 // ranges returns the ranges of the two axes. By default an axis runs from 0 to the largest number that the file has. A
@@ -219,7 +231,11 @@ func (s *source) ranges(largestX, largestY int) (x, y Range, err error) {
 	return ranges[0], ranges[1], nil
 }
 
-// eachRow runs a query whose columns are all integers, and calls visit with each row. A NULL becomes emptyCell.
+// isSliver reports whether the numbers from 0 to seen take so little of an axis from 0 to largest that the axis should
+// end at seen instead.
+func isSliver(seen, largest int) bool { return 3*(seen+1) < largest+1 }
+
+// eachRow runs a query whose columns are all integers, and calls visit with each row. A NULL becomes none.
 func (s *source) eachRow(query string, visit func(row []int), args ...any) error {
 	return s.Read(s.ctx, query, integerRows(visit), args...)
 }
@@ -258,7 +274,7 @@ func (n *integer) Scan(value any) error {
 	}
 	*n = integer(v)
 	if !ok {
-		*n = emptyCell
+		*n = none
 	}
 	return nil
 }

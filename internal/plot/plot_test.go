@@ -40,11 +40,31 @@ func figure(t *testing.T, f *schema.File, name string, request Request) *Figure 
 	return figure
 }
 
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
 func drawn(t *testing.T, f *Figure, format string) []byte {
 	t.Helper()
-	file, err := f.Draw(t.Context(), format)
+	file, _, err := f.Draw(t.Context(), format)
 	kit.Must(t, err)
 	return file
+}
+
+// eachCell visits every cell of a small panel of whole numbers, with its number or none.
+func (p *panel) eachCell(visit func(x, y, n int)) {
+	numbers := make(map[spot]int)
+	for _, at := range p.content.(*cells).list {
+		numbers[spot{at.x, at.y}] = 1 + int(at.z)
+	}
+	for x := p.x.low; x <= p.x.high; x++ {
+		for y := p.y.low; y <= p.y.high; y++ {
+			visit(int(x), int(y), numbers[spot{x, y}]-1)
+		}
+	}
 }
 
 func TestCellsAgreeWithBruteForce(t *testing.T) {
@@ -63,20 +83,20 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 				return
 			}
 			for _, g := range figure(t, d.File, name, request).panels {
-				for at, got := range g.cells {
-					if x, y := g.x.From+at%g.x.cells, g.y.From+at/g.x.cells; got != want(g.name, x, y) {
+				g.eachCell(func(x, y, got int) {
+					if got != want(g.name, x, y) {
 						t.Fatalf("%s: %s beside %s, panel %s, has %d at %d, %d", d.Command(), name, fixed, g.name, got, x, y)
 					}
-				}
+				})
 			}
 		}
 		value := func(rule string, heaps ...int) int {
 			if p := kit.Sum(engine.Position(heaps).String(), fixed.String()); slices.Contains(o.Positions, p) {
 				return o.Mex(p, rule)
 			}
-			return emptyCell
+			return none
 		}
-		marked := map[bool]int{true: 0, false: emptyCell}
+		marked := map[bool]int{true: 0, false: none}
 		check("values", func(rule string, x, y int) int { return value(rule, x, y) })
 		check("sheet", func(rule string, x, y int) int { return marked[value(rule, x, y) == 0] })
 		check("sequence", func(rule string, x, y int) int { return marked[o.Mex(strconv.Itoa(x), rule) == y] })
@@ -86,11 +106,11 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 					return z
 				}
 			}
-			return emptyCell
+			return none
 		})
 		check("groups", func(rule string, x, y int) int {
 			n := len(slices.DeleteFunc(slices.Clone(o.Positions), func(p string) bool { return o.NimSum(p) != x || o.Mex(p, rule) != y }))
-			return map[bool]int{true: n, false: emptyCell}[n > 0]
+			return map[bool]int{true: n, false: none}[n > 0]
 		})
 	}
 }
@@ -98,7 +118,7 @@ func TestCellsAgreeWithBruteForce(t *testing.T) {
 func TestPicturesSayWhatTheyShowAndNoMore(t *testing.T) {
 	small := kit.OpenFile(t, kit.Build(t, kit.Default(t)))
 	large := kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 700, 0), 0)))
-	atlas := kit.OpenFile(t, kit.Atlas(t, schema.DefaultAtlas("kayles", "nim")))
+	atlas := kit.OpenFile(t, kit.Atlas(t, schema.DefaultAtlas("kayles", "nim", "octal:0.14")))
 	sheets := kit.OpenFile(t, kit.Sheets(t, engine.Bounds{Heaps: 1, MaxHeap: 2}))
 	const bitmap, fallback = `preserveAspectRatio="none" xlink:href="data:image/png;`, "'Liberation Sans',Arial,Helvetica,sans-serif"
 	title, zoom := "a < b & <c>", &Range{0, 99}
@@ -109,18 +129,21 @@ func TestPicturesSayWhatTheyShowAndNoMore(t *testing.T) {
 		has, lacks string // texts that the SVG must have and must not have, separated by |
 	}{
 		{small, "groups", Request{}, "permissive|no position|nim; at most 3 heaps", "<image"},
-		{small, "groups", Request{Panel: "permissive", Title: &title}, "permissive|a &lt; b &amp; &lt;c&gt;", "restrictive|Which|at most"},
+		{small, "groups", Request{Panel: "permissive", Look: Look{Title: &title}}, "permissive|a &lt; b &amp; &lt;c&gt;", "restrictive|Which|at most"},
 		{small, "values", Request{}, "Grundy value", "outside the bounds|<image"},
-		{small, "losses", Request{Title: new(string)}, "plain (no pass)", "Losses"},
-		{small, "sheet", Request{}, "beside 3|loss for|win", "covers"},
+		{small, "losses", Request{Look: Look{Title: new(string)}}, "plain (no pass)", "Losses"},
+		{small, "sheet", Request{}, "beside 3|loss for|win", "share a cell"},
 		{small, "sheet", Request{X: &Range{7, 7}, Y: &Range{7, 7}}, "win", "loss for"},
 		{small, "sequence", Request{}, "plain (no pass)", "period"},
-		{large, "losses", Request{}, "2 × 2|" + bitmap, "<nothing"},
-		{large, "sheet", Request{}, "3 × 3", "<image"},
-		{large, "sheet", Request{X: zoom, Y: zoom}, "beside 234", "covers"},
+		{large, "losses", Request{}, bitmap, "share a cell"},
+		{large, "sheet", Request{}, "beside 234", "<image|share a cell"},
+		{large, "sheet", Request{X: zoom, Y: zoom}, "beside 234", "share a cell"},
 		{atlas, "sequence", Request{}, "restrictive: period 12 from heap 71|the first period", "<image"},
 		{atlas, "sequence", Request{X: &Range{500, 600}}, "period 12|512", "the first period"},
 		{atlas, "sequence", Request{Game: "nim"}, "nim", "period"},
+		{atlas, "sequence", Request{Game: "octal:0.14"}, "not known beyond heap 7|>7<|>1024<", ">not known<"},
+		{atlas, "sequence", Request{Game: "octal:0.14", X: zoom}, ">not known<", ">7<"},
+		{sheets, "sequence", Request{X: &Range{0, 1e6}}, "share a cell", "<nothing"},
 		{sheets, "sequence", Request{Fixed: "2"}, "The sheet of 2|period 4 from heap 9|the first period|>-2<", "plain"},
 		{sheets, "sequence", Request{X: &Range{1e12, 1e12 + 9}}, "period 2 from heap 1|1000000000008", "the first period"},
 	} {
@@ -147,8 +170,8 @@ func TestPDFLooksLikeThePNG(t *testing.T) {
 	render, read := kit.Tool(t, "pdftoppm"), kit.Tool(t, "pdftotext")
 	size, err := ParseSize("1000 x 600 px")
 	kit.Must(t, err)
-	for _, largest := range []int{20, 600} {
-		f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, largest, 0), 0))), "losses", Request{Size: size, Title: new("Größe × β ≠ 2")})
+	for _, largest := range []int{20, 200} {
+		f := figure(t, kit.OpenFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, largest, 0), 0))), "losses", Request{Look: Look{Size: size, Title: new("Größe × β ≠ 2")}})
 		run := func(program string, args ...string) []byte {
 			command := exec.Command(program, args...)
 			command.Stdin = bytes.NewReader(drawn(t, f, "pdf"))
@@ -182,7 +205,7 @@ func TestACharacterIsDrawnOrRefused(t *testing.T) {
 	file := kit.OpenFile(t, kit.Build(t, kit.Default(t)))
 	for title, refusedBy := range map[string]string{"Größe × 2": "", "ним ≠ β": "", "a ⊕ b": "png pdf", "∗4": "png pdf"} {
 		for _, format := range Formats() {
-			_, err := figure(t, file, "groups", Request{Title: &title}).Draw(t.Context(), format)
+			_, _, err := figure(t, file, "groups", Request{Look: Look{Title: &title}}).Draw(t.Context(), format)
 			if strings.Contains(refusedBy, format) {
 				kit.Fails(t, err, "lacks the character")
 			} else {
@@ -208,7 +231,7 @@ func TestAPDFRecordsNoTime(t *testing.T) {
 func TestAPNGHasItsSizeOnPaper(t *testing.T) {
 	size, err := ParseSize("12x8cm")
 	kit.Must(t, err)
-	file := drawn(t, figure(t, kit.OpenFile(t, kit.Build(t, kit.Default(t))), "values", Request{Size: size}), "png")
+	file := drawn(t, figure(t, kit.OpenFile(t, kit.Build(t, kit.Default(t))), "values", Request{Look: Look{Size: size}}), "png")
 	picture, err := png.Decode(bytes.NewReader(file)) // Decode checks each chunk's length and checksum.
 	kit.Must(t, err)
 	_, resolution, found := bytes.Cut(file, []byte("pHYs"))
@@ -226,21 +249,27 @@ func TestAPNGHasItsSizeOnPaper(t *testing.T) {
 
 func TestPaintingStopsWhenInterrupted(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	_, err := paint(ctx, "png", Size{99, 99}, func(draw.Canvas) {
+	_, err := paint(ctx, "png", page{size: Size{width: 99, height: 99}, zoom: 1, draw: func(draw.Canvas) {
 		interrupt()
 		<-t.Context().Done()
-	})
+	}})
 	kit.Fails(t, err, "canceled")
 }
 
 func TestColoursReadInGrey(t *testing.T) {
-	r, err := (&Figure{}).colours()
-	kit.Must(t, err)
-	var greys []uint16
-	for i := 0; i < len(r.shades); i += 4 {
-		greys = append(greys, color.Gray16Model.Convert(r.shades[i]).(color.Gray16).Y)
+	grey := func(c color.Color) int { return int(color.GrayModel.Convert(c).(color.Gray).Y) }
+	var greys []int
+	for every := range slices.Chunk(shades(), 4) {
+		greys = append(greys, grey(every[0]))
 	}
-	if !slices.IsSorted(greys) || slices.Max(greys) > 0xe000 {
+	if !slices.IsSorted(greys) || slices.Max(greys) > 0xe0 {
 		t.Errorf("the shades do not grow lighter and stay off white: %v", greys)
+	}
+	for i, a := range textColours {
+		for _, b := range slices.Concat(textColours[:i], []color.Color{color.Black, color.White}) {
+			if max(grey(a), grey(b))-min(grey(a), grey(b)) < 14 {
+				t.Errorf("in grey, %v is %d and %v is %d", a, grey(a), b, grey(b))
+			}
+		}
 	}
 }

@@ -1,12 +1,11 @@
 package plot
 
 import (
+	"slices"
+
 	"nimpass/engine"
 	"nimpass/queries"
 )
-
-// mergedSequence is the mergedMeaning of every picture of a sequence.
-const mergedSequence = "whether the sequence passes through any of them"
 
 func datasetSequence(s *source) (*Figure, error) {
 	return s.sequence(map[string]string{"rule": s.rule}, nil)
@@ -16,34 +15,47 @@ func datasetSequence(s *source) (*Figure, error) {
 // has a panel for s.rule and, if that is another rule, a panel for plain. A panel marks the period that periods gives
 // for its rule, if any.
 func (s *source) sequence(args map[string]string, periods map[string]engine.Period) (*Figure, error) {
-	f := &Figure{title: "Values of single heaps", x: "heap", y: "Grundy value",
-		mergedMeaning: mergedSequence, stacked: true}
+	f := &Figure{title: "Values of single heaps", x: "heap", y: "Grundy value", categories: plainMarks, shape: strips}
 	q, _ := queries.FindFor(s.About, "sequence")
 	var terms [][2]int // for each heap size, the value under s.rule and the plain value
-	highest := 0
 	if err := q.RunOn(s.ctx, s.File, args, integerRows(func(row []int) {
 		terms = append(terms, [2]int{row[2], row[1]})
-		if s.asked.X == nil || s.asked.X.has(row[0]) {
-			highest = max(highest, row[1], row[2])
-		}
 	})); err != nil {
 		return nil, err
 	}
-	x, y, err := s.ranges(max(len(terms)-1, 0), highest)
-	if err != nil {
-		return nil, err
-	}
-	for i, rule := range []string{s.rule, engine.Plain} {
-		g := newGrid(rule, x, y, coarseSide, least)
-		for heap, term := range terms {
-			g.put(heap, term[i], 0)
-			if term[i] == emptyCell && g.unknown == nil && heap <= x.To {
-				g.unknown = &Range{max(heap, x.From), x.To}
+	last := max(len(terms)-1, 0)
+	highest, lastKnown := [2]int{}, [2]int{}
+	for heap, term := range terms {
+		for i, value := range term {
+			if value != none {
+				lastKnown[i] = heap
+			}
+			if s.asked.X == nil || s.asked.X.has(heap) {
+				highest[i] = max(highest[i], value)
 			}
 		}
-		g.period = periods[rule]
-		if i == 0 || s.rule != engine.Plain {
-			f.panels = append(f.panels, g)
+	}
+	for i, rule := range slices.Compact([]string{s.rule, engine.Plain}) {
+		// The panels have the same axes, unless the values of one are known for only a small part of the x axis.
+		x, y, err := s.ranges(last, max(highest[0], highest[1]))
+		endsEarly := s.asked.X == nil && isSliver(lastKnown[i], last)
+		if endsEarly {
+			x, y, err = s.ranges(lastKnown[i], highest[i])
+		}
+		if err != nil {
+			return nil, err
+		}
+		p := f.addPanel(rule, x, y, func(put putFunc) error {
+			for heap, term := range terms {
+				if term[i] != none {
+					put(heap, term[i], 0)
+				}
+			}
+			return nil
+		})
+		p.period, p.endsEarly = periods[rule], endsEarly
+		if lastKnown[i] < x.To {
+			p.unknown = &Range{max(lastKnown[i]+1, x.From), x.To}
 		}
 	}
 	return f, nil

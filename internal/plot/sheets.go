@@ -68,18 +68,16 @@ func OfSheets(ctx context.Context, file *schema.File, request Request) (*Figure,
 	} else if request.Y != nil {
 		y = Range{request.Y.From, min(request.Y.To, furthest)}
 	}
-	g := newGrid(rule, x, y, fineSide, least)
-	for heap := x.From; heap <= x.To && (heap%(1<<20) != 0 || ctx.Err() == nil); heap++ {
-		g.put(heap, value(heap)-heap, 0)
-	}
-	g.period = period
 	f := &Figure{
 		title:    "The sheet of " + fixed.String(),
 		subtitle: "nim; f(n) is the value of the fixed board beside a heap of n",
-		x:        "heap n", y: "f(n) – n", mergedMeaning: mergedSequence, stacked: true, panels: []*grid{g},
+		x:        "heap n", y: "f(n) – n", categories: plainMarks, shape: strips, ofHeaps: true,
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return f.adjusted(request)
+	f.addPanel(rule, x, y, func(put putFunc) error {
+		for heap := x.From; heap <= x.To && (heap%(1<<20) != 0 || ctx.Err() == nil); heap++ {
+			put(heap, value(heap)-heap, 0)
+		}
+		return ctx.Err()
+	}).period = period
+	return f.finished(ctx, request)
 }

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"fmt"
+	"image/color"
 	"maps"
 	"regexp"
 	"slices"
@@ -137,69 +138,88 @@ func (s *source) chooseSlice(f *Figure) (slice, error) {
 	return chosen, err
 }
 
+// sliceSQL holds the SQL expressions that make a point from a row of positions.
+type sliceSQL struct {
+	y     string // the y coordinate in the picture
+	shown string // the number to show, or NULL to show none; of several at one point, the least is shown
+	// worthSeeing is the condition that the axes must cover. They need not reach far beyond the last row that meets it.
+	worthSeeing string
+}
+
 // addSlicePanels adds a panel of the slice under s.rule to the figure. Unless the rule is plain or the file is partial,
-// it adds a second panel for the game without the pass.
-//
-// The x axis is the first coordinate that varies. For each panel, the function cell returns two SQL expressions: the y
-// coordinate of a state in the picture, and the number to show there, which is NULL to leave the cell empty.
-func (s *source) addSlicePanels(f *Figure, chosen slice, side int, cell func(*source) (y, shown string)) error {
+// it adds a second panel for the game without the pass. The x axis is the first coordinate that varies.
+func (s *source) addSlicePanels(f *Figure, chosen slice, sqlOf func(*source) sliceSQL) error {
 	panels := []source{*s}
 	if s.rule != engine.Plain && !s.Partial {
 		panels = append(panels, *s)
 		panels[1].rule = s.withoutPass()
 	}
 	f.x = chosen.varying[0]
-	largestX, largestY := emptyCell, emptyCell
+	x := column(f.x)
+	ends := []int{none, none, none, none} // the largest x and y, and then the largest that are worth seeing
 	for _, panel := range panels {
-		y, _ := cell(&panel)
-		query := fmt.Sprintf("SELECT max(%s), max(%s) %s", column(f.x), y, chosen.fromWhere())
+		sql := sqlOf(&panel)
+		query := fmt.Sprintf("SELECT max(%s), max(%s), max(%[1]s * (%[3]s)), max(%[2]s * (%[3]s)) %s",
+			x, sql.y, sql.worthSeeing, chosen.fromWhere())
 		err := s.eachRow(query, func(row []int) {
-			largestX, largestY = max(largestX, row[0]), max(largestY, row[1])
+			for i, end := range row {
+				ends[i] = max(ends[i], end)
+			}
 		})
 		if err != nil {
 			return err
 		}
 	}
-	if largestX == emptyCell {
+	if ends[0] == none {
 		return hint.With(fmt.Errorf("this dataset has no position%s", formatFixed(" at ", s.Coordinates, chosen.fixed)),
 			hint.Advice("other numbers after --fixed. \"nimpass query losses\" lists positions that the file has"))
 	}
-	xRange, yRange, err := s.ranges(largestX, largestY)
-	for i := 0; i < len(panels) && err == nil; i++ {
-		g := newGrid(panels[i].rule, xRange, yRange, side, least)
-		f.panels = append(f.panels, g)
-		y, shown := cell(&panels[i])
-		query := fmt.Sprintf("SELECT %s, %s, %s %s AND (%[3]s) NOTNULL", column(f.x), y, shown, chosen.fromWhere())
-		err = s.eachRow(query, func(row []int) { g.put(row[0], row[1], row[2]) })
+	for i, asked := range []*Range{s.asked.X, s.asked.Y} {
+		const room = 2 // The cells beyond the last that is worth seeing show that the pattern has ended.
+		if seen := ends[2+i] + room; asked == nil && isSliver(seen, ends[i]) {
+			ends[i] = seen
+		}
+	}
+	xRange, yRange, err := s.ranges(ends[0], ends[1])
+	for _, panel := range panels {
+		sql := sqlOf(&panel)
+		within := fmt.Sprintf("%s AND %s <= %d AND %s <= %d AND (%s) NOTNULL",
+			chosen.fromWhere(), x, xRange.To, sql.y, yRange.To, sql.shown)
+		query := fmt.Sprintf("SELECT %s, %s, %s %s", x, sql.y, sql.shown, within)
+		if len(chosen.varying) == 3 {
+			query = fmt.Sprintf("SELECT %s, %s, min(%s) %s GROUP BY 1, 2", x, sql.y, sql.shown, within)
+		}
+		f.addPanel(panel.rule, xRange, yRange, func(put putFunc) error {
+			return s.eachRow(query, func(row []int) { put(row[0], row[1], row[2]) })
+		})
 	}
 	return err
 }
 
 func stateValues(s *source) (*Figure, error) {
-	f := &Figure{title: "Values", scale: "Grundy value", emptyMeaning: "not in this file", mergedMeaning: "the least"}
+	f := &Figure{title: "Values", scale: "Grundy value", emptyMeaning: "not in this file"}
 	chosen, err := s.chooseSlice(f)
 	if err != nil {
 		return nil, err
 	}
 	f.y = chosen.varying[1]
-	return f, s.addSlicePanels(f, chosen, fineSide, func(s *source) (y, shown string) {
-		return column(f.y), s.rule
-	})
+	return f, s.addSlicePanels(f, chosen, func(s *source) sliceSQL { return sliceSQL{column(f.y), s.rule, "1"} })
 }
 
 // stateSequence draws the values along one coordinate.
 func stateSequence(s *source) (*Figure, error) {
-	f := &Figure{title: "Values", y: "Grundy value", mergedMeaning: mergedSequence, stacked: true}
+	f := &Figure{title: "Values", y: "Grundy value", categories: plainMarks, shape: strips}
 	chosen, err := s.chooseSlice(f)
 	if err != nil {
 		return nil, err
 	}
-	return f, s.addSlicePanels(f, chosen, coarseSide, func(s *source) (y, shown string) {
+	return f, s.addSlicePanels(f, chosen, func(s *source) sliceSQL {
 		// Values outside the x range count as 0, so that the y axis ends at the largest value within the range.
 		if x := s.asked.X; x != nil {
-			return fmt.Sprintf("%s * (%s BETWEEN %d AND %d)", s.rule, column(chosen.varying[0]), x.From, x.To), "0"
+			y := fmt.Sprintf("(%s * (%s BETWEEN %d AND %d))", s.rule, column(chosen.varying[0]), x.From, x.To)
+			return sliceSQL{y, "0", "1"}
 		}
-		return s.rule, "0"
+		return sliceSQL{s.rule, "0", "1"}
 	})
 }
 
@@ -212,38 +232,22 @@ func stateLosses(s *source) (*Figure, error) {
 		return nil, err
 	}
 	f.y = chosen.varying[1]
-	ifLoss := func(shown string) func(*source) (string, string) {
-		return func(s *source) (string, string) {
-			return column(f.y), "CASE WHEN " + s.isLoss() + " THEN " + shown + " END"
-		}
+	var atLoss, atWin string // the numbers to show
+	switch {
+	case len(chosen.varying) == 3:
+		f.scale, f.emptyMeaning = "least "+chosen.varying[2]+" that makes a loss", "none in this file"
+		atLoss, atWin = column(chosen.varying[2]), "NULL"
+	case s.Partial:
+		f.categories, f.emptyMeaning = lossMarks, "win, or not in this file"
+		atLoss, atWin = "0", "NULL"
+	default:
+		// A win must look different from a state that the file lacks. Otherwise a pattern would seem to break where the
+		// file ends.
+		f.categories = append(slices.Clone(lossMarks), keyEntry{swatch: color.White, meaning: "win"})
+		f.emptyMeaning, f.greyIfEmpty = "not in this file", true
+		atLoss, atWin = "0", "1"
 	}
-	if len(chosen.varying) == 3 {
-		f.scale = "least " + chosen.varying[2] + " that makes a loss"
-		f.emptyMeaning, f.mergedMeaning = "none in this file", "the least"
-		return f, s.addSlicePanels(f, chosen, fineSide, ifLoss(column(chosen.varying[2])))
-	}
-	f.markMeaning, f.mergedMeaning = "loss for the player to move", "whether any is a loss"
-	if s.Partial {
-		f.emptyMeaning = "win, or not in this file"
-		return f, s.addSlicePanels(f, chosen, coarseSide, ifLoss("0"))
-	}
-	// A win must look different from a state that the file lacks. Otherwise a pattern would seem to break where the
-	// file ends. So the query gives 0 for a loss and 1 for a win, and the loop below turns the wins into empty cells
-	// and the missing states into grey cells.
-	const win = 1
-	f.emptyMeaning, f.greyMeaning = "win", "not in this file"
-	err = s.addSlicePanels(f, chosen, coarseSide, func(s *source) (y, shown string) {
-		return column(f.y), "NOT " + s.isLoss()
+	return f, s.addSlicePanels(f, chosen, func(s *source) sliceSQL {
+		return sliceSQL{column(f.y), fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", s.isLoss(), atLoss, atWin), s.isLoss()}
 	})
-	for _, g := range f.panels {
-		for i, cell := range g.cells {
-			switch cell {
-			case win:
-				g.cells[i] = emptyCell
-			case emptyCell:
-				g.cells[i] = greyCell
-			}
-		}
-	}
-	return f, err
 }

@@ -28,7 +28,7 @@ func (r request) figure(name string, s subject, fixed string) (*plot.Figure, err
 	if err != nil {
 		return nil, hint.Blame(hint.Absent, err)
 	}
-	asked := plot.Request{Rule: s.Rule.Name, Game: s.Game, Fixed: fixed, Title: new(string)}
+	asked := plot.Request{Rule: s.Rule.Name, Game: s.Game, Fixed: fixed, Look: plot.Look{Title: new(string)}}
 	return r.file.Figure(r.ctx, kind, asked, nil)
 }
 
@@ -48,8 +48,8 @@ func (r request) imageOf(name string, s subject, fixed, alt string) (*image, err
 
 // inlineImage draws the figure in both layouts, and returns an image that embeds them as data URLs.
 func (r request) inlineImage(figure *plot.Figure, alt string) (*image, error) {
-	wide, errWide := figure.Draw(r.ctx, "svg")
-	narrow, errNarrow := figure.Narrow().Draw(r.ctx, "svg")
+	wide, _, errWide := figure.Draw(r.ctx, "svg")
+	narrow, _, errNarrow := figure.Narrow().Draw(r.ctx, "svg")
 	return &image{template.URL(dataURL(wide)), template.Srcset(dataURL(narrow)), alt}, cmp.Or(errWide, errNarrow)
 }
 
@@ -80,7 +80,7 @@ func (r request) pictureOfSQL(statement sqltext.Statement, params sqltext.Params
 		return nil, err
 	}
 	if format != "" {
-		drawn, err := figure.Draw(r.ctx, format)
+		drawn, _, err := figure.Draw(r.ctx, format)
 		if err == nil {
 			r.attach("picture."+format, mime.TypeByExtension("."+format), bytes.NewReader(drawn), int64(len(drawn)))
 		}
@@ -111,7 +111,7 @@ func picture(r request) error {
 	if r.params.Get("layout") == "narrow" {
 		figure = figure.Narrow()
 	}
-	svg, err := figure.Draw(r.ctx, "svg")
+	svg, _, err := figure.Draw(r.ctx, "svg")
 	if err != nil {
 		return err
 	}
