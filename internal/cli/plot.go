@@ -20,6 +20,7 @@ type plotCommand struct {
 	out     outFlags
 	noTitle bool
 	request plot.Request
+	rows    plot.RowsRequest // the flags that only plot sql takes
 	sql     sqlFlags
 }
 
@@ -29,7 +30,7 @@ func (*plotCommand) manual() manual {
 		about += fmt.Sprintf("  %-9s %s\n", kind.Name, kind.Description)
 	}
 	about += fmt.Sprintf("  %-9s %s\n", plot.SQLKind,
-		"the rows of your own SELECT: x, y, and an optional third column for the colour")
+		"your own SELECT as points, lines or bars: x, y, and an optional third column for the colour")
 	return manual{name: "plot", arguments: "KIND [SQL] --out FILE [flags]",
 		summary: "Draw a picture, as PNG, SVG or PDF", maxArgs: 2, takesFolder: true, about: about + `
 In values, losses and sheet, --fixed names other heaps that stay on the board throughout.
@@ -39,6 +40,7 @@ In a game of states, the coordinates take the place of the heaps.
 Examples:
   nimpass plot sheet --fixed 85 --x-range 0:63 --y-range 64:127 --panel restrictive --no-title --size 8x8cm --out sheet.pdf
   nimpass plot sql 'SELECT h1, h2, restrictive - plain FROM positions WHERE heap_count = 2' --out change.png
+  nimpass plot sql 'SELECT restrictive, count(*) FROM positions GROUP BY 1' --as bars --log-y --out values.svg
 
 `}
 }
@@ -73,6 +75,12 @@ func (c *plotCommand) declare(flags *pflag.FlagSet) {
 		r.Size, err = plot.ParseSize(text)
 		return err
 	})
+	flags.Func("as", "in plot sql, the `FORM`: points (the default), line or bars", func(text string) (err error) {
+		c.rows.As, err = plot.ParseForm(text)
+		return err
+	})
+	flags.BoolVar(&c.rows.LogX, "log-x", false, "in plot sql, make the horizontal axis logarithmic")
+	flags.BoolVar(&c.rows.LogY, "log-y", false, "in plot sql, make the vertical axis logarithmic")
 	c.sql.declare(flags)
 }
 
@@ -162,6 +170,8 @@ func (c *plotCommand) shippedFigure(ctx context.Context, s *session, typed comma
 		return nil, unexpectedArgument(typed, 1)
 	case typed.has("file") || typed.has("param"):
 		return nil, hint.Usagef("--file and --param are for plot sql, and the %s plot takes no SQL", kind.Name)
+	case c.rows != plot.RowsRequest{}:
+		return nil, hint.Usagef("--as, --log-x and --log-y are for plot sql, and the %s plot has its own form", kind.Name)
 	case !kind.TakesFixed && strings.Trim(c.request.Fixed, "0 ") != "":
 		return nil, hint.Usagef("the %s plot takes no --fixed", kind.Name)
 	}
@@ -181,7 +191,8 @@ func (c *plotCommand) figureOfSQL(ctx context.Context, s *session, typed command
 	}
 	x, errX := decimalRange(typed, "x-range")
 	y, errY := decimalRange(typed, "y-range")
-	if err := cmp.Or(errX, errY); err != nil {
+	c.rows.Look, c.rows.X, c.rows.Y = c.request.Look, x, y
+	if err := cmp.Or(errX, errY, c.rows.Check()); err != nil {
 		return nil, err
 	}
 	if len(typed.args) == 1 && c.sql.source == nil && s.terminalStdin() != nil {
@@ -206,8 +217,7 @@ func (c *plotCommand) figureOfSQL(ctx context.Context, s *session, typed command
 		return nil, hint.With(hint.Usagef(text, len(statements)),
 			hint.Advice("WITH in place of a temporary table, or UNION ALL to draw two results together"))
 	}
-	request := plot.RowsRequest{Look: c.request.Look, X: x, Y: y}
-	figure, notes, err := s.file.FigureOfSQL(ctx, statements[0], c.sql.params, request)
+	figure, notes, err := s.file.FigureOfSQL(ctx, statements[0], c.sql.params, c.rows)
 	s.printNotes(notes...)
 	return figure, err
 }

@@ -15,9 +15,9 @@ const maxTexts = 8
 // textColours are the colours of texts. Colour-blind readers can tell them apart, and no two are equally light, so
 // they also differ in grey print. Black is kept for a point that has several texts.
 var textColours = [maxTexts]color.Color{
-	color.NRGBA{0, 114, 178, 255}, color.NRGBA{230, 159, 0, 255}, color.NRGBA{0, 158, 115, 255},
-	color.NRGBA{136, 34, 85, 255}, color.NRGBA{160, 210, 240, 255}, color.NRGBA{45, 30, 120, 255},
-	color.NRGBA{245, 232, 80, 255}, color.NRGBA{200, 95, 150, 255},
+	color.NRGBA{0, 114, 178, 255}, color.NRGBA{230, 159, 0, 255}, color.NRGBA{30, 175, 130, 255},
+	color.NRGBA{136, 34, 85, 255}, color.NRGBA{175, 220, 245, 255}, color.NRGBA{45, 30, 120, 255},
+	color.NRGBA{250, 238, 100, 255}, color.NRGBA{235, 150, 190, 255},
 }
 
 var (

@@ -44,11 +44,8 @@ func (f *Figure) inks() color.Palette {
 func (f *Figure) draw(page draw.Canvas, l *layout) {
 	top := l.size.height - margin
 	for _, title := range l.titles {
-		for _, line := range title.lines {
-			height := title.height() / vg.Length(len(title.lines))
-			page.FillText(title.style, vg.Point{X: l.size.width / 2, Y: top - height/2 + 2}, line)
-			top -= height
-		}
+		title.draw(page, vg.Point{X: l.size.width / 2, Y: top}, false)
+		top -= title.height()
 	}
 	for _, in := range l.panels {
 		f.drawBackground(page, in)
@@ -70,6 +67,9 @@ func (f *Figure) draw(page draw.Canvas, l *layout) {
 func (in framed) draw(page draw.Canvas) {
 	in.plot.Draw(draw.Canvas{Canvas: page.Canvas, Rectangle: in.outer})
 	frame(page, grown(in.area, gutter))
+	middle := in.area.Min.Add(in.area.Size().Scale(0.5))
+	in.xLabel.draw(page, vg.Point{X: middle.X, Y: in.outer.Min.Y - 2}, false)
+	in.yLabel.draw(page, vg.Point{X: in.outer.Min.X - in.yLabelWidth(), Y: middle.Y}, true)
 }
 
 // drawBackground draws what lies behind the cells of a panel.

@@ -44,6 +44,7 @@ const (
 	squares shape = iota // side by side
 	strips               // wide, and one above another
 	largeSquare
+	chart // one panel that is wider than it is high
 )
 
 // A panel is one pair of axes with what is drawn between them.

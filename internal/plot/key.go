@@ -15,14 +15,16 @@ import (
 type keyEntry struct {
 	swatch  color.Color
 	meaning string
-	isText  bool // the meaning is one of the texts in the user's rows
+	line    *draw.LineStyle // if set, the entry shows this line in place of the square
+	isText  bool            // the meaning is one of the texts in the user's rows
 }
 
 type keyLine []keyEntry
 
 const (
 	keyLineHeight vg.Length = 13
-	swatchWidth   vg.Length = 13
+	swatchSide    vg.Length = 9
+	sampleWidth   vg.Length = 22 // the length of the piece of a line that the key shows
 )
 
 var keyStyle = style(9, text.XLeft)
@@ -66,6 +68,8 @@ func (f *Figure) caption(sharesPixels bool) string {
 	}
 	var sentence string
 	switch {
+	case shared && f.shape == chart:
+		sentence = "Where points share a column, the line passes through the highest and the lowest of them."
 	case shared && f.scale != "":
 		sentence = "Where points share a cell, the cell shows the number that is farthest from the mean."
 	case shared && len(f.categories) > 1:
@@ -99,10 +103,13 @@ func wrapKey(entries []keyEntry, width vg.Length) (lines []keyLine) {
 
 // indent returns the room that the entry's swatch takes.
 func (e keyEntry) indent() vg.Length {
-	if e.swatch == nil {
-		return 0
+	switch {
+	case e.line != nil:
+		return sampleWidth + 4
+	case e.swatch != nil:
+		return swatchSide + 4
 	}
-	return swatchWidth
+	return 0
 }
 
 func (l keyLine) width() vg.Length {
@@ -115,8 +122,10 @@ func (l keyLine) width() vg.Length {
 
 func (l keyLine) draw(page draw.Canvas, at vg.Point) {
 	for _, e := range l {
-		if e.swatch != nil {
-			square := box(at.X, at.Y, 9, 9)
+		if e.line != nil {
+			page.StrokeLine2(*e.line, at.X, at.Y+swatchSide/2, at.X+sampleWidth, at.Y+swatchSide/2)
+		} else if e.swatch != nil {
+			square := box(at.X, at.Y, swatchSide, swatchSide)
 			fill(page, square, e.swatch)
 			frame(page, square)
 		}

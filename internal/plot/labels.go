@@ -3,6 +3,7 @@ package plot
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"nimpass/internal/output"
 )
@@ -111,7 +113,20 @@ func fitted(words string, size, width vg.Length) paragraph {
 	return paragraph{s, wrapped(s, words, width)}
 }
 
-func (p paragraph) text() string { return strings.Join(p.lines, "\n") }
+func (p paragraph) lineHeight() vg.Length { return 1.3 * p.style.Font.Size }
+func (p paragraph) height() vg.Length     { return vg.Length(len(p.lines)) * p.lineHeight() }
+
+// draw draws the paragraph, given the middle of its top edge. If it is upright, it reads from the bottom to the top,
+// and that edge is on its left.
+func (p paragraph) draw(page draw.Canvas, top vg.Point, upright bool) {
+	down := vg.Point{Y: -p.lineHeight()}
+	if upright {
+		p.style.Rotation, down = math.Pi/2, vg.Point{X: p.lineHeight()}
+	}
+	for i, line := range p.lines {
+		page.FillText(p.style, top.Add(down.Scale(vg.Length(i)+0.35)), line)
+	}
+}
 
 // wrapped breaks a text into lines of at most the given width, between words where it can.
 func wrapped(s text.Style, words string, width vg.Length) (lines []string) {

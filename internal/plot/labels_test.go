@@ -39,9 +39,11 @@ func TestALongLabelStaysBesideItsAxis(t *testing.T) {
 	f.y = strings.Repeat("a long name ", 5)
 	l, err := f.layOut(t.Context(), "svg", "")
 	kit.Must(t, err)
-	label := l.panels[0].plot.Y.Label
-	if label.TextStyle.Width(label.Text) > l.panels[0].outer.Size().Y {
-		t.Errorf("the label %q is longer than its panel", label.Text)
+	in := l.panels[0]
+	for _, line := range in.yLabel.lines {
+		if in.yLabel.style.Width(line) > in.outer.Size().Y {
+			t.Errorf("the label %q is longer than its panel", line)
+		}
 	}
 	for _, line := range l.key {
 		if line.width() > size.width {

@@ -25,7 +25,7 @@ const (
 
 // panelSizes holds the default size of a panel with its labels, for each shape of figure.
 var panelSizes = map[shape]vg.Point{
-	squares: {X: 300, Y: 300}, strips: {X: 600, Y: 180}, largeSquare: {X: 440, Y: 440},
+	squares: {X: 300, Y: 300}, strips: {X: 600, Y: 180}, largeSquare: {X: 440, Y: 440}, chart: {X: 480, Y: 320},
 }
 
 // A layout gives each part of a figure its place on the page.
@@ -42,9 +42,10 @@ type layout struct {
 // A framed is a panel in its place.
 type framed struct {
 	*panel
-	plot  *plot.Plot
-	outer vg.Rectangle // with the labels of the axes
-	area  vg.Rectangle // between the axes
+	plot           *plot.Plot
+	xLabel, yLabel paragraph
+	outer          vg.Rectangle // with the ticks, but not the labels of the axes
+	area           vg.Rectangle // between the axes
 }
 
 // layOut places the parts of the figure, with the given caption. The margins, titles, colour scale and key have fixed
@@ -108,33 +109,38 @@ func (f *Figure) noRoom() error {
 	return hint.With(errors.New("at that size there is no room for the panels"), hint.Advice("a larger --size, or %s", savings))
 }
 
-func (p paragraph) height() vg.Length { return vg.Length(len(p.lines)) * (p.style.Font.Size + 4) }
-
-// inAxes places a panel with its axes, their ticks and their labels within the rectangle outer.
-func inAxes(p *panel, outer vg.Rectangle, xLabel, yLabel string) framed {
-	in := framed{panel: p, plot: plot.New(), outer: outer, area: outer}
+// inAxes places a panel with its axes, their ticks and their labels within the given room. gonum/plot could place the
+// labels too, but it takes the middle of a logarithmic axis to be near its end, and shortens the axis for that.
+func inAxes(p *panel, room vg.Rectangle, xLabel, yLabel string) framed {
+	in := framed{panel: p, plot: plot.New(), area: room}
 	in.plot.BackgroundColor = nil
 	// The labels depend on the lengths of the axes, which depend on the room that the labels take. Each round starts
 	// from the lengths that the last round left.
 	for range 3 {
-		size := in.area.Size()
-		setAxis(&in.plot.X, ruler{p.x, max(size.X, minAreaSide), true}, xLabel)
-		setAxis(&in.plot.Y, ruler{p.y, max(size.Y, minAreaSide), false}, yLabel)
-		in.area = in.plot.DataCanvas(draw.Canvas{Rectangle: outer}).Rectangle
+		in.xLabel = setAxis(&in.plot.X, ruler{p.x, max(in.area.Size().X, minAreaSide), true}, xLabel)
+		in.yLabel = setAxis(&in.plot.Y, ruler{p.y, max(in.area.Size().Y, minAreaSide), false}, yLabel)
+		in.outer = vg.Rectangle{Min: room.Min.Add(vg.Point{X: in.yLabelWidth(), Y: in.xLabel.height()}), Max: room.Max}
+		in.area = in.plot.DataCanvas(draw.Canvas{Rectangle: in.outer}).Rectangle
 	}
 	return in
 }
 
-func setAxis(a *plot.Axis, r ruler, label string) {
+// yLabelWidth returns the room for the label of the y axis, with a gap before the ticks.
+func (in framed) yLabelWidth() vg.Length { return in.yLabel.height() + 3 }
+
+// setAxis gives an axis of gonum/plot its scale and its ticks, and returns its label fitted to its length.
+func setAxis(a *plot.Axis, r ruler, label string) paragraph {
 	a.Scale, a.Min, a.Max = r.scale()
-	fit := fitted(label, 10, r.length+2*margin)
-	a.Label.Text, a.Label.TextStyle.Font, a.Label.Padding = fit.text(), fit.style.Font, 4
 	a.Width, a.Padding, a.Tick.Length, a.Tick.Label.Font = 0, gutter, 3, tickStyle.Font
 	ticks := r.ticks()
-	a.Tick.Marker = ticks
 	if r.names != nil && labelWidth(ticks)+4 > r.length/vg.Length(len(ticks)) {
 		a.Tick.Label.Rotation, a.Tick.Label.XAlign, a.Tick.Label.YAlign = math.Pi/2, text.XRight, text.YCenter
+		for i := range ticks {
+			ticks[i].Label += "\u00a0" // An upright label would otherwise touch its tick.
+		}
 	}
+	a.Tick.Marker = ticks
+	return fitted(label, 10, r.length+margin)
 }
 
 // A plotterFunc draws between the axes of a plot. Unlike the plotters of gonum/plot, it does not move the axes.
@@ -168,8 +174,8 @@ func (f *Figure) placeScale(left vg.Length, beside vg.Rectangle) *framed {
 	in.plot.BackgroundColor = nil
 	in.plot.HideX()
 	in.plot.X.Min, in.plot.X.Max, in.plot.X.Padding = 0, 1, 0
-	setAxis(&in.plot.Y, ruler{scale, beside.Size().Y, false}, f.scale)
-	in.outer = box(left, beside.Min.Y, roomToMeasureIn, beside.Size().Y)
+	in.yLabel = setAxis(&in.plot.Y, ruler{scale, beside.Size().Y, false}, f.scale)
+	in.outer = box(left+in.yLabelWidth(), beside.Min.Y, roomToMeasureIn, beside.Size().Y)
 	in.area = in.plot.DataCanvas(draw.Canvas{Rectangle: in.outer}).Rectangle
 	in.outer.Max.X, in.area.Max.X = in.area.Min.X+barWidth, in.area.Min.X+barWidth
 	in.add(plotterFunc(f.colours.drawScale))

@@ -53,10 +53,11 @@ func paintSVG(_ context.Context, p page) ([]byte, error) {
 	p.drawOnWhite(draw.New(canvas))
 	var file bytes.Buffer
 	_, err := canvas.WriteTo(&file)
-	// This corrects three things in gonum/plot's SVG. An embedded PNG is labelled image/jpg, which only browsers
-	// tolerate. The PNG is not stretched to fill its rectangle. And only the font Liberation Sans is named, so we add
-	// fallback fonts whose characters have the same widths.
+	// This corrects four things in gonum/plot's SVG. The sharp corner of a line overshoots its point. An embedded PNG is
+	// labelled image/jpg, which only browsers tolerate. The PNG is not stretched to fill its rectangle. And only the font
+	// Liberation Sans is named, so we add fallback fonts whose characters have the same widths.
 	return []byte(strings.NewReplacer(
+		`<svg `, `<svg stroke-linejoin="round" `,
 		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
 		`style="font-family:Liberation Sans;`, `style="font-family:'Liberation Sans',Arial,Helvetica,sans-serif;`,
 	).Replace(file.String())), err

@@ -39,7 +39,7 @@ func paintPDF(_ context.Context, p page) ([]byte, error) {
 	c.doc.AddUTF8FontFromBytes("LiberationSans", "", bytes.Clone(liberationsansregular.TTF))
 	c.doc.AddPage()
 	c.doc.SetFont("LiberationSans", "", 10)
-	c.write("0 J") // A line ends at its last point, as in the other formats.
+	c.write("0 J 1 j") // A line ends at its last point, and has round corners. A sharp corner would overshoot its point.
 	vg.Initialize(c)
 	p.drawOnWhite(draw.NewCanvas(c, p.size.width, p.size.height))
 	var file bytes.Buffer

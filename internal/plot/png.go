@@ -10,6 +10,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"runtime"
 	"slices"
 
 	"git.sr.ht/~sbinet/gg"
@@ -27,7 +28,7 @@ import (
 // bytes for each pixel. So a large PNG is drawn in horizontal bands, and is kept with one byte for each pixel.
 const (
 	bandPixels = 4 << 20
-	maxPixels  = 80 << 20 // Programs that read a PNG warn of a larger one, or refuse it.
+	maxPixels  = 64 << 20 // With its cells and their bitmap, a PNG of this size takes about 200 MiB to draw.
 )
 
 // pixels returns the width and the height of a PNG at the usual resolution.
@@ -79,6 +80,7 @@ func (p page) drawInBands(ctx context.Context, band *image.RGBA, size image.Poin
 		if err := cmp.Or(ctx.Err(), p.drawBand(band, size.Y-top-band.Rect.Dy())); err != nil {
 			return nil, err
 		}
+		runtime.GC() // Drawing leaves garbage, which would otherwise grow as large as the picture.
 		rows := pixels[top*size.X : min(top+band.Rect.Dy(), size.Y)*size.X]
 		for i := range rows {
 			rgba := band.Pix[4*i : 4*i+4]

@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/color"
 	"math"
-	"math/bits"
 	"slices"
 	"strconv"
+	"strings"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -17,13 +16,55 @@ import (
 	"nimpass/internal/words"
 )
 
-// This file draws the rows of any SELECT. Each row is a point: the first two columns are its x and y, and an optional
-// third column selects its colour.
+// This file reads the rows of any SELECT for a picture. The first two columns of a row are its x and y. An optional
+// third column selects its colour, or the line or the series of bars that it belongs to.
+
+// A Form is a way to draw rows.
+type Form string
+
+// The forms. The zero Form means Points.
+const (
+	Points Form = "points"
+	Line   Form = "line"
+	Bars   Form = "bars"
+)
+
+// Forms lists the names of the forms.
+func Forms() []string { return []string{string(Points), string(Line), string(Bars)} }
+
+// ParseForm reads the name of a form, in the singular or the plural and in any case.
+func ParseForm(typed string) (Form, error) {
+	for _, name := range Forms() {
+		if strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), "s") == strings.TrimSuffix(name, "s") {
+			return Form(name), nil
+		}
+	}
+	return "", fmt.Errorf("rows can be drawn as %s, but not as %q", words.List(Forms(), "or"), typed)
+}
 
 // A RowsRequest holds the user's options for a picture of rows. A field with its zero value selects the default.
 type RowsRequest struct {
 	Look
-	X, Y *Span
+	As         Form
+	X, Y       *Span
+	LogX, LogY bool
+}
+
+// hasSeries reports whether the third column names a line or a series of bars, even if it holds numbers.
+func (r RowsRequest) hasSeries() bool { return r.As == Line || r.As == Bars }
+
+// Check returns an error if the options contradict each other.
+func (r RowsRequest) Check() error {
+	for i, span := range []*Span{r.X, r.Y} {
+		if span != nil && span.From <= 0 && []bool{r.LogX, r.LogY}[i] {
+			return hint.Usagef("a logarithmic %c axis has only positive numbers, so its range cannot start at %g",
+				"xy"[i], span.From)
+		}
+		if span != nil && max(-span.From, span.To) >= exactFloatLimit && ![]bool{r.LogX, r.LogY}[i] {
+			return hint.Usagef("the range of the %c axis must lie between -2^53 and 2^53", "xy"[i])
+		}
+	}
+	return nil
 }
 
 // Rows collects the rows of a statement for a picture. Close releases them.
@@ -34,6 +75,8 @@ type Rows struct {
 
 	hasNumbers bool     // the third column holds numbers, which are the z of the points
 	texts      []string // the different texts of the third column, in order of first appearance; z is an index here
+	names      []string // the texts of the first column, which only bars may have; x is then an index here
+	drawn      int      // how many rows have been kept for the picture
 	withNull   int      // how many rows were left out because they have a NULL
 	outside    int      // how many rows were left out because they lie outside the requested spans
 }
@@ -67,13 +110,22 @@ var ErrNoResult = errors.New("a picture needs a statement that gives rows, such 
 // Figure returns the figure of the rows that have been read. The subtitle says what the rows are about. If any rows
 // were left out because they have a NULL, a note says how many.
 func (r *Rows) Figure(ctx context.Context, subtitle string) (*Figure, []hint.Note, error) {
-	if r.spool.count == 0 {
+	if r.drawn == 0 {
 		return nil, nil, r.nothingToDraw()
 	}
 	f := &Figure{x: r.columns[0], y: r.columns[1], panels: []*panel{{}}}
 	f.title, f.subtitle = f.y+" against "+f.x, label(subtitle, longestSubtitle)
 	r.apply(f)
-	if err := r.asPoints(ctx, f); err != nil {
+	var err error
+	switch r.As {
+	case Line:
+		err = r.asLines(ctx, f)
+	case Bars:
+		err = r.asBars(ctx, f)
+	default:
+		err = r.asPoints(ctx, f)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	if r.withNull > 0 {
@@ -84,24 +136,77 @@ func (r *Rows) Figure(ctx context.Context, subtitle string) (*Figure, []hint.Not
 }
 
 func (r *Rows) add(row []output.Cell) error {
-	if slices.Contains(row, output.Cell{}) {
+	// A line must not bridge a row whose y is missing. So such a row is kept, with a y of NaN, as a gap in its line.
+	var null output.Cell
+	isGap := r.As == Line && row[1] == null
+	if slices.Contains(row, null) {
 		r.withNull++
-		return nil
+		if !isGap || row[0] == null || slices.Contains(row[2:], null) {
+			return nil
+		}
+		row = slices.Concat(row[:1], []output.Cell{output.Number(1)}, row[2:])
 	}
-	x, errX := r.number(row, 0)
+	x, errX := r.place(row)
 	y, errY := r.number(row, 1)
 	if err := cmp.Or(errX, errY); err != nil {
 		return err
 	}
-	if !r.X.has(x) || !r.Y.has(y) {
+	// A line or a bar that leaves the range of y is cut off there, and so its row is still needed.
+	if !r.X.has(x) || !r.Y.has(y) && !r.hasSeries() {
 		r.outside++
 		return nil
+	}
+	for column, v := range []float64{x, y} {
+		if v <= 0 && []bool{r.LogX, r.LogY}[column] {
+			return r.notPositive(row, column)
+		}
 	}
 	z, err := r.colour(row)
 	if err != nil {
 		return err
 	}
+	switch {
+	case isGap:
+		y = math.NaN()
+	case r.As == Line && !r.Y.has(y):
+		r.outside++
+	default:
+		r.drawn++
+	}
+	if r.As == Bars && r.drawn > maxCells {
+		return tooManyBars(fmt.Sprintf("there are more than %s", words.Count(maxCells, "bar")))
+	}
 	return r.spool.add(point{x, y, z})
+}
+
+func (r *Rows) notPositive(row []output.Cell, column int) error {
+	err := fmt.Errorf("a logarithmic axis has only positive numbers, and a row has %s = %s",
+		r.columns[column], row[column].Text)
+	return hint.With(err, hint.Advice("a linear axis, or a condition that leaves out such rows, as in WHERE … > 0"))
+}
+
+// place returns the x of a row. Bars may have a text there, which stands for its index in r.names.
+func (r *Rows) place(row []output.Cell) (float64, error) {
+	if r.As != Bars || row[0].IsNumber() && r.names == nil {
+		return r.number(row, 0)
+	}
+	if row[0].IsNumber() || r.names == nil && r.drawn+r.outside > 0 {
+		return 0, hint.With(fmt.Errorf("the column %s mixes numbers and texts", r.columns[0]),
+			hint.Advice("CAST(… AS TEXT) on that column"))
+	}
+	if r.LogX || r.X != nil {
+		return 0, fmt.Errorf("the column %s holds texts, so its axis cannot be logarithmic or have a range", r.columns[0])
+	}
+	return float64(indexIn(&r.names, row[0].Text)), nil
+}
+
+// indexIn returns the index of a text in a list, to which it first appends the text if it is new.
+func indexIn(texts *[]string, text string) int {
+	if i := slices.Index(*texts, text); i >= 0 {
+		return i
+	}
+	*texts = append(*texts, text)
+	return len(*texts) - 1
 }
 
 // adviceOnText says what to draw in place of a text on an axis. It suggests CAST only for a text that is a number,
@@ -114,7 +219,8 @@ func adviceOnText(text string) hint.Hint {
 		return hint.Advice("a constant in place of the game; in an atlas of a family, " +
 			"JOIN members USING (game) gives a column for each constant")
 	}
-	return hint.Advice("numbers in the first two columns. Text can stand in a third column, where it colours the points")
+	return hint.Advice("numbers in the first two columns. Text can stand in a third column, where it chooses the " +
+		"colour, or in the first column of bars")
 }
 
 const (
@@ -131,11 +237,13 @@ func (r *Rows) number(row []output.Cell, column int) (float64, error) {
 		return 0, hint.With(err, adviceOnText(cell.Text))
 	}
 	v, _ := strconv.ParseFloat(cell.Text, 64) // A number that overflows becomes ±Inf, which is refused below.
-	if math.Abs(v) >= exactFloatLimit {
-		err := fmt.Errorf("the column %s has %s, but a picture needs numbers between -2^53 and 2^53",
-			r.columns[column], cell.Text)
-		return 0, hint.With(err,
-			hint.Advice("the same column divided by a large number, or its logarithm"))
+	limit, between := float64(exactFloatLimit), "-2^53 and 2^53"
+	if column == 0 && r.LogX || column == 1 && r.LogY {
+		limit, between = 1/tiniest, "0 and 1e200"
+	}
+	if math.Abs(v) >= limit {
+		err := fmt.Errorf("the column %s has %s, but a picture needs numbers between %s", r.columns[column], cell.Text, between)
+		return 0, hint.With(err, hint.Advice("the same column divided by a large number, or its logarithm"))
 	}
 	if v == 0 {
 		return 0, nil // A -0 would be another key than 0 when the points are grouped.
@@ -154,6 +262,9 @@ func (r *Rows) colour(row []output.Cell) (float64, error) {
 		return 0, nil
 	}
 	cell := row[2]
+	if r.hasSeries() {
+		return r.series(cell)
+	}
 	if cell.IsNumber() && r.texts != nil || !cell.IsNumber() && r.hasNumbers {
 		err := fmt.Errorf("the column %s mixes numbers and texts, so it cannot be used to colour the points",
 			r.columns[2])
@@ -164,16 +275,60 @@ func (r *Rows) colour(row []output.Cell) (float64, error) {
 		r.hasNumbers = true
 		return r.number(row, 2)
 	}
-	if !slices.Contains(r.texts, cell.Text) {
-		r.texts = append(r.texts, cell.Text)
-	}
+	z := indexIn(&r.texts, cell.Text)
 	if len(r.texts) > maxTexts {
 		err := fmt.Errorf("the column %s has more than %d different texts, and there are only %[2]d colours",
 			r.columns[2], maxTexts)
 		return 0, hint.With(err,
 			hint.Advice("fewer texts, as CASE … ELSE 'other' END would give, or a number in that column"))
 	}
-	return float64(slices.Index(r.texts, cell.Text)), nil
+	return float64(z), nil
+}
+
+// series returns the index of the line or the series of bars that a cell of the third column names.
+func (r *Rows) series(cell output.Cell) (float64, error) {
+	name := cell.Text
+	if cell.IsNumber() {
+		name = strings.TrimPrefix(r.columns[2], ":") + " = " + strings.TrimSuffix(name, ".0")
+	}
+	z := indexIn(&r.texts, name)
+	if len(r.texts) > maxTexts {
+		what := map[Form]string{Line: "lines", Bars: "series of bars"}[r.As]
+		err := fmt.Errorf("the column %s gives more than %d %s, which is too many to tell apart", r.columns[2], maxTexts, what)
+		return 0, hint.With(err, hint.Advice("a condition that keeps fewer of them, or points, which a number can colour"))
+	}
+	return float64(z), nil
+}
+
+// seriesKey returns the entries of the key for lines or bars. Without a third column, the one entry has no meaning.
+func (r *Rows) seriesKey() (entries []keyEntry) {
+	if r.texts == nil {
+		return []keyEntry{{swatch: textColours[0]}}
+	}
+	for i, name := range distinctLabels(r.texts, longestLabel) {
+		entries = append(entries, keyEntry{swatch: textColours[i], meaning: name, isText: true})
+	}
+	return entries
+}
+
+// checkNoRepeats returns an error if two rows of one line or series of bars have the same x.
+func (r *Rows) checkNoRepeats(ctx context.Context) error {
+	var repeat *point
+	err := r.spool.group(ctx, func(p point) spot { return spot{x: p.x} }, func(p point) { repeat = cmp.Or(repeat, &p) },
+		func(spot, textSet) {})
+	if err != nil || repeat == nil {
+		return err
+	}
+	x, series := strconv.FormatFloat(repeat.x, 'f', -1, 64), ""
+	if r.names != nil {
+		x = strconv.Quote(label(r.names[int(repeat.x)], longestLabel))
+	}
+	if r.texts != nil {
+		series = fmt.Sprintf(" of %q", label(r.texts[int(repeat.z)], longestLabel))
+	}
+	why := map[Form]string{Line: "a line has one y for each x", Bars: "one bar would hide the other"}[r.As]
+	return hint.With(fmt.Errorf("two rows%s have %s = %s, and %s", series, r.columns[0], x, why),
+		hint.Advice("GROUP BY with an aggregate, a third column that tells such rows apart, or points"))
 }
 
 func (r *Rows) nothingToDraw() error {
@@ -189,51 +344,4 @@ func (r *Rows) nothingToDraw() error {
 	}
 	return hint.With(errors.New("there is nothing to draw: the statement gives no rows"),
 		hint.Advice("a condition that some rows meet"))
-}
-
-// asPoints gives the figure a cell or a mark for each row.
-func (r *Rows) asPoints(ctx context.Context, f *Figure) error {
-	f.shape, f.panels[0].points = largeSquare, r.spool.points(ctx)
-	switch {
-	case r.hasNumbers:
-		f.scale = r.columns[2]
-	case r.texts == nil:
-		f.categories = plainMarks
-	default:
-		several := "several of these"
-		if len(r.texts) == 2 {
-			several = "both"
-		}
-		labels := distinctLabels(append(slices.Clone(r.texts), several), longestLabel)
-		for i, colour := range append(slices.Clone(textColours[:len(r.texts)]), color.Black) {
-			f.categories = append(f.categories, keyEntry{swatch: colour, meaning: labels[i], isText: i < len(r.texts)})
-		}
-		var united spool
-		defer united.close()
-		if err := r.uniteTexts(ctx, &united); err != nil {
-			return err
-		}
-		r.Close() // This frees memory for the cells.
-		f.panels[0].points = united.points(ctx)
-	}
-	return f.gather(ctx, func(s *survey) (x, y axis) { return s.axes([2]*Span{r.X, r.Y}, [2]bool{}) })
-}
-
-// plainMarks is the one category of a picture whose points have no colour of their own.
-var plainMarks = []keyEntry{{swatch: markColour}}
-
-// uniteTexts adds one point to united for each spot that has rows. If those rows have different texts, the z of the
-// point is the index after that of the last text.
-func (r *Rows) uniteTexts(ctx context.Context, united *spool) (err error) {
-	errOfGroup := r.spool.group(ctx, func(p point) spot { return spot{p.x, p.y} }, func(point) {},
-		func(at spot, texts textSet) {
-			z := bits.TrailingZeros8(uint8(texts))
-			if texts != 1<<z {
-				z = len(r.texts)
-			}
-			if err == nil {
-				err = united.add(point{at.x, at.y, float64(z)})
-			}
-		})
-	return cmp.Or(errOfGroup, err)
 }

@@ -56,7 +56,7 @@ func (r ruler) ticks() plot.ConstantTicks {
 
 // fit reports whether the labels of the ticks leave enough room between them.
 func (r ruler) fit(ticks plot.ConstantTicks) bool {
-	length, needed := r.length, vg.Length(20)
+	length, needed := r.length, vg.Length(17)
 	if r.horizontal { // The labels at the ends stick out, and gonum/plot shortens the axis to make room for them.
 		length, needed = length-labelWidth(ticks), max(28, labelWidth(ticks)+12)
 	}
