@@ -13,6 +13,7 @@ import (
 	"nimpass/engine"
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
+	"nimpass/internal/output"
 	"nimpass/internal/plot"
 )
 
@@ -202,22 +203,19 @@ func (c *plotCommand) figureOfSQL(ctx context.Context, s *session, typed command
 	if err != nil {
 		return nil, err
 	}
-	for ; len(statements) > 1; statements = statements[1:] {
-		// nimpass query --sql prints .param lines. Each game of a family has its own dataset, so a picture of several
-		// games has to attach the other files first.
-		if _, isParam := statements[0].Assignment(); !isParam && !statements[0].IsAttach() {
-			break
+	last := len(statements) - 1
+	err = shell{s, c.sql.params}.runEach(ctx, statements[:last], func(rows output.Rows) error {
+		if len(rows.Columns) == 0 {
+			_, err := rows.Next() // This finishes the statement.
+			return err
 		}
-		if err := (shell{s, c.sql.params}).run(ctx, statements[:1]); err != nil {
-			return nil, err
-		}
+		return hint.With(hint.Usagef("plot sql draws only its last statement, and an earlier one gives rows too"),
+			hint.Advice("UNION ALL, to draw two results together"))
+	})
+	if err != nil {
+		return nil, err
 	}
-	if len(statements) > 1 {
-		const text = "plot sql takes one statement after any ATTACH or .param, but got %d"
-		return nil, hint.With(hint.Usagef(text, len(statements)),
-			hint.Advice("WITH in place of a temporary table, or UNION ALL to draw two results together"))
-	}
-	figure, notes, err := s.file.FigureOfSQL(ctx, statements[0], c.sql.params, c.rows)
+	figure, notes, err := s.file.FigureOfSQL(ctx, statements[last], c.sql.params, c.rows)
 	s.printNotes(notes...)
 	return figure, err
 }

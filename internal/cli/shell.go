@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/machine"
 	"nimpass/internal/output"
@@ -39,10 +40,10 @@ var errQuit = errors.New("quit")
 
 // run runs the statements in order under one budget of memory, and stops at the first error.
 func (sh shell) run(ctx context.Context, statements []sqltext.Statement) error {
-	return machine.WithinMemory(ctx, func(ctx context.Context) error { return sh.runEach(ctx, statements) })
+	return machine.WithinMemory(ctx, func(ctx context.Context) error { return sh.runEach(ctx, statements, sh.printRows) })
 }
 
-func (sh shell) runEach(ctx context.Context, statements []sqltext.Statement) error {
+func (sh shell) runEach(ctx context.Context, statements []sqltext.Statement, show ask.Show) error {
 	for _, statement := range statements {
 		var notes []hint.Note
 		var err error
@@ -52,7 +53,7 @@ func (sh shell) runEach(ctx context.Context, statements []sqltext.Statement) err
 		} else if statement.Dot != "" {
 			err = sh.dotCommand(ctx, statement.Dot)
 		} else {
-			notes, err = sh.file.SQL(ctx, statement, sh.params, sh.printRows)
+			notes, err = sh.file.SQL(ctx, statement, sh.params, show)
 		}
 		sh.printNotes(notes...)
 		if err != nil && len(statements) > 1 {

@@ -83,6 +83,9 @@ type Rows struct {
 
 // Read reads all the rows of a result.
 func (r *Rows) Read(rows output.Rows) error {
+	if len(rows.Columns) == 0 {
+		return ErrNoResult
+	}
 	if len(rows.Columns) != 2 && len(rows.Columns) != 3 {
 		err := fmt.Errorf("a picture needs two or three columns, and the result has %d", len(rows.Columns))
 		return hint.With(err, hint.Advice("SELECT x, y for points, and a third column of numbers or texts to colour them"))
