@@ -64,7 +64,7 @@ func (f *File) explainReadOnly(err error) error {
 	case needsFlag && f.InBrowser:
 		return hint.With(err, hint.Advice("%s, to save it in the file", save))
 	case needsFlag:
-		return hint.With(err, hint.Advice("the same with --write, to save it in the file"),
+		return hint.With(err, hint.Advice("nimpass sql --write, to save it in the file"),
 			hint.Advice("CREATE TEMP TABLE or CREATE TEMP VIEW, which last until nimpass ends"))
 	case f.InBrowser:
 		return err

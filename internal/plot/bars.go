@@ -86,7 +86,7 @@ func (b *bars) leastGap(log bool) float64 {
 
 func tooManyBars(cause string) error {
 	return hint.With(errors.New(cause+", which is too many to tell apart"),
-		hint.Advice("fewer bars, as GROUP BY x / 10 or a LIMIT would give, or a line or points"))
+		hint.Advice("fewer bars, as coarser groups or a LIMIT would give, or a larger picture"))
 }
 
 func (b *bars) place(p *panel, area vg.Rectangle, _ device) (placed, error) {

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"mime"
 	"slices"
+	"strings"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/plot"
@@ -50,7 +51,10 @@ func (r request) imageOf(name string, s subject, fixed, alt string) (*image, err
 func (r request) inlineImage(figure *plot.Figure, alt string) (*image, error) {
 	wide, _, errWide := figure.Draw(r.ctx, "svg")
 	narrow, _, errNarrow := figure.Narrow().Draw(r.ctx, "svg")
-	return &image{template.URL(dataURL(wide)), template.Srcset(dataURL(narrow)), alt}, cmp.Or(errWide, errNarrow)
+	if errNarrow != nil { // A phone has no room for some pictures, such as one of many bars, and must shrink the wide one.
+		narrow = wide
+	}
+	return &image{template.URL(dataURL(wide)), template.Srcset(dataURL(narrow)), alt}, cmp.Or(errWide, r.ctx.Err())
 }
 
 // dataURL returns a data URL that contains the SVG.
@@ -66,18 +70,54 @@ type sqlPicture struct {
 	RowsAt    string // the address that shows the same result as a table
 }
 
+// pictureParams lists the parameters of an address that say how the rows of a statement are drawn.
+var pictureParams = []string{"as", "log", "title"}
+
+// pictureFields returns the form's fields for pictureParams.
+func (r request) pictureFields() []field {
+	return []field{
+		{Name: "as", Label: "draw as", Value: r.params.Get("as"), Choices: plot.Forms()},
+		{Name: "log", Label: "logarithmic axes", Value: r.params.Get("log"), Choices: logChoices, EmptyChoice: "none"},
+		{Name: "title", Value: r.params.Get("title")},
+	}
+}
+
+var logChoices = []string{"x", "y", "both"}
+
+// rowsRequest reads pictureParams from the address.
+func (r request) rowsRequest() (asked plot.RowsRequest, err error) {
+	log, title := r.params.Get("log"), r.params.Get("title")
+	if log != "" && !slices.Contains(logChoices, log) {
+		return asked, fmt.Errorf("the parameter log must be %s, not %q", words.List(logChoices, "or"), log)
+	}
+	asked.LogX, asked.LogY = log == "x" || log == "both", log == "y" || log == "both"
+	if strings.TrimSpace(title) != "" {
+		asked.Title = &title
+	}
+	asked.As, err = plot.ParseForm(cmp.Or(r.params.Get("as"), string(plot.Points)))
+	return asked, err
+}
+
 // pictureOfSQL draws the rows of a statement. The picture is embedded in its page, so that the statement runs only once
 // and any error appears beside the form. If the request is for a download, pictureOfSQL sends the download instead, and
-// returns nil.
+// returns nil. If it fails, it may still return the notes on the statement, which can explain why there are no rows.
 func (r request) pictureOfSQL(statement sqltext.Statement, params sqltext.Params) (*sqlPicture, error) {
 	format := r.params.Get("format")
 	if format != "" && !slices.Contains(plot.Formats(), format) {
 		return nil, fmt.Errorf("a picture can be downloaded as %s, but not as %q",
 			words.List(plot.Formats(), "or"), format)
 	}
-	figure, notes, err := r.file.FigureOfSQL(r.ctx, statement, params, plot.RowsRequest{})
+	asked, err := r.rowsRequest()
 	if err != nil {
 		return nil, err
+	}
+	figure, notes, err := r.file.FigureOfSQL(r.ctx, statement, params, asked)
+	p := &sqlPicture{}
+	for _, n := range append(r.backend.Caveats(), notes...) {
+		p.Notes = append(p.Notes, r.note(n))
+	}
+	if err != nil {
+		return p, err
 	}
 	if format != "" {
 		drawn, _, err := figure.Draw(r.ctx, format)
@@ -86,14 +126,11 @@ func (r request) pictureOfSQL(statement sqltext.Statement, params sqltext.Params
 		}
 		return nil, err
 	}
-	image, err := r.inlineImage(figure, "A point for each row of the statement.")
+	image, err := r.inlineImage(figure, fmt.Sprintf("The rows of the statement, drawn as %s.", asked.As))
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	p := &sqlPicture{Image: image, RowsAt: r.addressWith("view", "rows")}
-	for _, n := range append(r.backend.Caveats(), notes...) {
-		p.Notes = append(p.Notes, r.note(n))
-	}
+	p.Image, p.RowsAt = image, r.addressWith("view", "rows")
 	for _, format := range plot.Formats() {
 		p.Downloads = append(p.Downloads, link{format, r.addressWith("format", format)})
 	}

@@ -20,20 +20,23 @@ const maxSQLBytes = 16 << 10
 
 type sqlPage struct {
 	frame
-	SQL      string
-	Fields   []field  // the form's fields: one for each parameter of the statement, and the hidden ones
-	Unfilled []string // the required parameters that have no value yet
-	Table    *resultPage
-	DrawAt   string      // the address that draws the rows as a picture, if they look like points
-	Picture  *sqlPicture // shown instead of Table, if the user asked for a picture
-	Examples []offeredQuery
-	Schema   []definition
+	SQL           string
+	Fields        []field // the form's fields: one for each parameter of the statement, and the hidden ones
+	PictureFields []field
+	Draws         bool     // the user has asked for a picture, so the Enter key draws again
+	Unfilled      []string // the required parameters that have no value yet
+	Table         *resultPage
+	DrawAt        string      // the address that draws the rows as a picture, if they look like points
+	Picture       *sqlPicture // shown instead of Table, if the user asked for a picture
+	Examples      []offeredQuery
+	Schema        []definition
 }
 
 type definition struct{ Name, SQL string }
 
 func ownSQL(r request) (err error) {
-	v := sqlPage{frame: r.frame("SQL"), SQL: r.params.Get("q")}
+	v := sqlPage{frame: r.frame("SQL"), SQL: r.params.Get("q"), PictureFields: r.pictureFields()}
+	v.Draws = r.params.Get("view") == "picture" || slices.Contains(plot.Formats(), r.params.Get("format"))
 	for _, example := range r.backend.Examples(r.subject.Rule.Name) {
 		offered := offeredQuery{link{Text: example.Question}, example.WhyUnanswerable}
 		if example.WhyUnanswerable == "" {
@@ -76,7 +79,7 @@ func (r request) runSQL(v *sqlPage) error {
 		return hint.With(errors.New("this page runs exactly one SQL statement"), useWith)
 	}
 	statement, params := statements[0], sqltext.Params{}
-	names := []string{"q", "page", "format", "view"}
+	names := append([]string{"q", "page", "format", "view"}, pictureParams...)
 	for _, name := range statement.Parameters() {
 		f := field{Name: ":" + name, Value: r.params.Get(":" + name)}
 		if constant, ok := r.file.Constants(r.ctx)[name]; ok && f.Value == "" {
@@ -104,7 +107,7 @@ func (r request) runSQL(v *sqlPage) error {
 	if err := cmp.Or(err, r.checkParams(names...)); err != nil || v.Unfilled != nil {
 		return err
 	}
-	if r.params.Get("view") == "picture" || slices.Contains(plot.Formats(), r.params.Get("format")) {
+	if v.Draws {
 		v.Picture, err = r.pictureOfSQL(statement, params)
 		return err
 	}

@@ -256,3 +256,22 @@ func TestTheSQLPageDrawsItsRows(t *testing.T) {
 	s.expectRefusedDownload("/sql?format=png&q=SELECT+heaps,+1+FROM+positions", "an axis needs numbers")
 	s.expect(at+"&view=picture", http.StatusForbidden, "nothing was run", "Sec-Fetch-Site", "cross-site")
 }
+
+func TestTheSQLPageDrawsLinesAndBars(t *testing.T) {
+	s := newSite(t, kit.Build(t, kit.Default(t)), web.DefaultLimits())
+	at := "/sql?view=picture&q=" + url.QueryEscape("SELECT counters + 1 AS n, count(*) FROM positions GROUP BY 1")
+	title := "&title=" + url.QueryEscape(`<b>"β"</b>`)
+	svg := s.expect(at+"&as=line&log=both&format=svg"+title, http.StatusOK, "")
+	inOrder(t, svg, `<b>"β"</b>`, ">1<", ">10<", ">20<")
+	page := s.expect(at+"&as=bars&log=y"+title, http.StatusOK, "drawn as bars")
+	inOrder(t, page, `value="picture" hidden>`, "<option selected>bars", "<option selected>y")
+	if strings.Contains(page+svg, "<b>") || !strings.Contains(linkIn(page, "pdf"), "as=bars") {
+		t.Error("the title is not escaped, or the download is of another picture")
+	}
+	s.expect(at+"&as=pie", http.StatusBadRequest, "but not as")
+	s.expect(at+"&log=z", http.StatusBadRequest, "must be x, y or both")
+
+	partial := newSite(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 7, 0), 0)), web.DefaultLimits())
+	none := "/sql?view=picture&q=" + url.QueryEscape("SELECT h1, period(h1, h2) FROM positions WHERE h1 > 9 GROUP BY 1")
+	inOrder(t, partial.expect(none, http.StatusBadRequest, ""), "the statement gives no rows", "is partial", "describe only the rows")
+}
