@@ -11,7 +11,7 @@ FUZZTIME  = 30s
 
 # Programs that some tests use. A test is skipped where its program is missing,
 # unless NIMPASS_REQUIRE names it.
-TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas fastparquet duckdb chromium pdftoppm pdftotext tmux git sha256sum
+TOOLS = sqlite3 sqlite3-3.25 datasette python3 pandas fastparquet duckdb chromium pdftoppm pdftotext dot tmux git sha256sum
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: build demo install test tools test-all test-datasette test-corruption test-race fuzz lint bench transcripts pictures dist clean
@@ -36,10 +36,10 @@ test:
 	done
 
 # This installs the programs that the tests use and that are missing. Most come from conda-forge, with micromamba.
-# Chromium, the PDF tools and tmux come from Debian, which takes root.
+# Chromium, the PDF tools, Graphviz and tmux come from Debian, which takes root.
 tools: .tools/bin/sqlite3-3.25 .tools/bin/datasette .tools/bin/duckdb
-	command -v chromium >/dev/null && command -v pdftoppm >/dev/null && command -v tmux >/dev/null || \
-		{ apt-get update -qq && apt-get install -y -qq chromium poppler-utils tmux; }
+	{ command -v chromium && command -v pdftoppm && command -v dot && command -v tmux; } >/dev/null || \
+		{ apt-get update -qq && apt-get install -y -qq chromium poppler-utils graphviz tmux; }
 	command -v sqlite3 >/dev/null || $(MAKE) .tools/bin/sqlite3
 
 # This skips nothing, and gives the seeded tests all their rounds.
@@ -97,7 +97,7 @@ transcripts:
 	go test -count=1 -run 'CodeThatFilesStore' ./build -update
 	go test -count=1 -run 'Transcripts' ./internal/e2e -update
 
-# The pictures of a SELECT, in the README, the page on games and the cookbook, come from the commands that those pages show.
+# The pictures that the README, the page on games, the cookbook and the lesson make come from the commands that those pages show.
 pictures: build
 	dir=$$(mktemp -d) && trap 'rm -r "$$dir"' EXIT && \
 	./nimpass build --quiet -d "$$dir/small.db" && \
@@ -106,7 +106,7 @@ pictures: build
 	./nimpass plot losses -d "$$dir/losses.db" --force --out docs/losses.png && \
 	./nimpass sheets --quiet -d "$$dir/sheets.db" && \
 	./nimpass plot sequence --fixed 10 -d "$$dir/sheets.db" --force --out docs/sheet.png && \
-	for page in README.md docs/games.md docs/cookbook.md; do \
+	for page in README.md docs/games.md docs/cookbook.md docs/lesson.md; do \
 		mkdir "$$dir/page" && sed -n 's/^\$$ //p' $$page | (cd "$$dir/page" && PATH='$(CURDIR)':"$$PATH" sh >/dev/null 2>&1; cp *.png '$(CURDIR)/docs') && \
 		rm -r "$$dir/page" || exit 1; \
 	done

@@ -194,7 +194,9 @@ func (d dataset) propose(_ context.Context, r request) (proposal, error) {
 		if err := engine.CheckSum(r.game, asked.Name); err != nil && query.Header.Gives == queries.GivesCompany {
 			return proposal{}, hint.With(err, hint.NoCommand("no file of this game can answer it"))
 		}
-		r.again = asked.command()
+		if !r.forGraph {
+			r.again = asked.command()
+		}
 		specs, err = query.Datasets(base, asked.values)
 	case r.picture.IsOfSheet(r.plotRequest) && !base.HasStates():
 		return proposal{}, nil

@@ -30,6 +30,7 @@ type request struct {
 	question    *Question
 	picture     plot.Picture
 	plotRequest plot.Request
+	forGraph    bool // the request is for the graph that starts with the answer to question, so only a dataset serves
 
 	// File.suggest fills in these fields.
 	game     engine.Game
@@ -66,14 +67,14 @@ func (f *File) suggest(ctx context.Context, r request) error {
 		return err
 	}
 	var hints []hint.Hint
-	if r.question != nil && !r.wantsSQL {
+	if r.question != nil && !r.wantsSQL && !r.forGraph {
 		solve, inFull := r.solveHints(ctx)
 		if inFull && file.lastResort {
 			file = proposal{}
 		}
 		hints = append(f.otherRuleHints(ctx, r), solve...)
 	}
-	if r.question != nil && file.Commands == nil {
+	if r.question != nil && file.Commands == nil && !r.forGraph {
 		hints = append(hints, f.withoutToHints(ctx, r)...)
 	}
 	// A remark that no file would do is worth showing only if there is nothing else to suggest.
@@ -147,6 +148,9 @@ func (p proposal) rank(own bool) (score int) {
 func (f *File) bestProposal(ctx context.Context, r request) (best proposal, err error) {
 	highest := 0
 	for _, about := range schema.Kinds() {
+		if _, isDataset := about.(schema.Meta); r.forGraph && !isDataset {
+			continue
+		}
 		r.ofOwnKind = f.open != nil && f.about(ctx).Kind() == about.Kind()
 		if r.ofOwnKind {
 			about = f.open.About

@@ -21,6 +21,9 @@ var update = flag.Bool("update", false, "rewrite the output in the transcripts")
 // python block is run whole, if a text block follows to hold its output.
 var example = regexp.MustCompile("(?m)^```console\n((?:[^`\n].*\n|\n)*)```$|^```(sql|python)\n((?:[^`\n].*\n|\n)*)```\n\n```text\n((?:[^`\n].*\n|\n)*)```$")
 
+// drawsGraph matches a command that needs Graphviz.
+var drawsGraph = regexp.MustCompile(`plot graph .*\.(png|svg|pdf)`)
+
 // quickTranscripts are the files in testdata that a quick run replays. Every run replays the README and the manual.
 var quickTranscripts = []string{"usage.md", "errors.md"}
 
@@ -58,6 +61,9 @@ func replay(t *testing.T, dir, block string) string {
 			if strings.Contains(line, tool) {
 				kit.Tool(t, tool)
 			}
+		}
+		if drawsGraph.MatchString(line) {
+			kit.Tool(t, "dot")
 		}
 		p := prepare(t, dir, "sh", "-c", line)
 		p.Stdin = strings.NewReader(input)

@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// Add returns the file with a mark that no viewer shows. The format is png, pdf, svg or html.
+// Add returns the file with a mark that no viewer shows. The format is png, pdf, svg, dot or html.
 func Add(file []byte, format string) []byte {
 	at := place(file, format)
 	return slices.Concat(file[:at], markOf(file, format), file[at:])
@@ -44,6 +44,8 @@ func markOf(file []byte, format string) []byte {
 		return PNGChunk("tEXt", []byte("Software\x00"+text))
 	case "pdf":
 		return []byte("% " + text + "\n")
+	case "dot":
+		return []byte("// " + text + "\n")
 	}
 	return []byte("<!-- " + text + " -->\n")
 }

@@ -37,7 +37,7 @@ type Picture struct {
 	ofHeaps, ofStates func(*source) (*Figure, error)
 }
 
-// Pictures lists every kind of plot except [SQLKind].
+// Pictures lists every kind of plot except [SQLKind] and [GraphKind].
 func Pictures() []Picture {
 	return []Picture{
 		{"groups", "nim-sum against value, a panel for each rule", false, "groups", 1, groupsFigure, groupsFigure},
@@ -65,7 +65,7 @@ func Find(name string) (Picture, error) {
 		}
 		names = append(names, picture.Name)
 	}
-	names = append(names, SQLKind)
+	names = append(names, GraphKind, SQLKind)
 	if name == "" {
 		return Picture{}, fmt.Errorf("plot needs a kind: %s", strings.Join(names, ", "))
 	}

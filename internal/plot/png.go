@@ -148,11 +148,13 @@ func (c *pngCanvas) DrawImage(r vg.Rectangle, picture image.Image) {
 	}
 }
 
+// pngHeaderBytes is the length of the signature and the chunk IHDR, with which every PNG starts.
+const pngHeaderBytes = 33
+
 // withResolution adds a pHYs chunk to a PNG. That chunk gives the pixels per metre, without which the picture has no
 // size on paper. Go's encoder cannot write the chunk.
 func withResolution(png []byte, perInch int) []byte {
-	const headerEnd = 33 // The signature and the chunk IHDR have fixed lengths.
 	const inMetres = 1
 	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(float64(perInch)/0.0254)))
-	return slices.Insert(png, headerEnd, mark.PNGChunk("pHYs", slices.Concat(perMetre, perMetre, []byte{inMetres}))...)
+	return slices.Insert(png, pngHeaderBytes, mark.PNGChunk("pHYs", slices.Concat(perMetre, perMetre, []byte{inMetres}))...)
 }
