@@ -52,7 +52,7 @@ func commands() []command {
 	return []command{
 		&buildCommand{}, &atlasCommand{}, &sheetsCommand{}, &solveCommand{}, &queryCommand{}, &sqlCommand{},
 		&serveCommand{}, &reportCommand{}, &plotCommand{}, &exportCommand{}, gamesCommand{}, infoCommand{},
-		&verifyCommand{}, &datasetteCommand{}, versionCommand{},
+		&verifyCommand{}, &datasetteCommand{}, &versionCommand{},
 	}
 }
 

@@ -75,7 +75,7 @@ func pickCommand(args []string) (command, []string, error) {
 	case err != nil:
 		return nil, nil, flagError(all, err)
 	case given["version"]:
-		return versionCommand{}, []string{"version"}, nil
+		return &versionCommand{}, []string{"version"}, nil
 	case given["help"]:
 		return nil, nil, nil
 	}

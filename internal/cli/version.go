@@ -10,12 +10,18 @@ import (
 	"nimpass/schema"
 )
 
-type versionCommand struct{}
+type versionCommand struct{ formats bool }
 
-func (versionCommand) manual() manual { return manual{name: "version", summary: "Print the version"} }
+func (*versionCommand) manual() manual { return manual{name: "version", summary: "Print the release"} }
 
-func (versionCommand) declare(*pflag.FlagSet) {}
+func (c *versionCommand) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&c.formats, "formats", false, "also list the file formats that this release reads and writes")
+}
 
-func (versionCommand) run(_ context.Context, s *session, _ commandLine) error {
-	return s.print(fmt.Sprintf("nimpass %s (file format %s)\n", build.Version, schema.Formats()))
+func (c *versionCommand) run(_ context.Context, s *session, _ commandLine) error {
+	text := fmt.Sprintf("nimpass %s\n", build.Version)
+	if c.formats {
+		text += fmt.Sprintf("File formats: %s.\n", schema.Formats())
+	}
+	return s.print(text)
 }
