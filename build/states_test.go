@@ -63,7 +63,7 @@ func TestTheShippedGamesOfStates(t *testing.T) {
 
 // The figures come from two separate programs, which follow the definition of Chomp.
 func TestChompBySlidesFromOtherStates(t *testing.T) {
-	d := kit.Open(t, kit.Build(t, engine.Problem{Game: kit.Script(t, kit.Chomp), Rules: []string{"restrictive"}, Starts: [][]int{{60, 0, 0}}}))
+	d := kit.Open(t, kit.Build(t, engine.Problem{Game: kit.Script(t, chomp3), Rules: []string{"restrictive"}, Starts: [][]int{{60, 0, 0}}}))
 	kit.Equal(t, "the losses", kit.Rows(t, d, `SELECT count(*), sum(plain = 0), sum(restrictive = 0) FROM positions`), []string{"39710|683|669"})
 	kit.Equal(t, "the start", kit.Rows(t, d, `SELECT plain, restrictive FROM positions WHERE x = 60`), []string{"129|127"})
 	// A move eats any one of the squares but the corner, with all that lies beyond it.
@@ -97,7 +97,7 @@ func TestTheSizeOfAFileOfStatesIsKnownBeforeItIsWritten(t *testing.T) {
 	for source, box := range map[string][]int{
 		"def options(n): return [n * i * i // 401 for i in range(20) if n]": {6000},
 		"def options(n): return [slide(-1, most=n // 2)]":                   {20_000},
-		kit.Chomp: {14, 14, 14},
+		chomp3: {14, 14, 14},
 	} {
 		p := engine.Problem{Game: kit.Script(t, source), Rules: []string{"restrictive"}, Box: box}
 		cost, err := build.PlanWithin(p, 1e12, 1e12)
@@ -225,3 +225,5 @@ func TestAScriptIsAskedOnceAboutEachPosition(t *testing.T) {
 		}
 	}
 }
+
+var chomp3, _ = script.ShippedSource("chomp3")

@@ -24,5 +24,11 @@ func CostRemark(cost build.Cost) string {
 
 // DescribeCost says what the subject, such as "That build", needs and how long it takes, with any caveat on that.
 func DescribeCost(subject string, cost build.Cost) string {
-	return strings.TrimSpace(fmt.Sprintf("%s needs %s, and takes %s.\n%s", subject, cost, cost.Time(), cost.Caveat()))
+	text := strings.TrimSpace(fmt.Sprintf("%s needs %s, and takes %s.\n%s", subject, cost, cost.Time(), cost.Caveat()))
+	b := cost.Spec.Limits().Tight()
+	if twin, has := twinOf(cost.Spec.Game, b.Heaps); has && cost.Seconds >= smallSeconds {
+		text += fmt.Sprintf("\n%s, and is far quicker: --game %s %s has all these boards.",
+			twin.describe(), twin.name, twin.seeds(b.MaxHeap))
+	}
+	return text
 }

@@ -22,7 +22,7 @@ import (
 
 const aboutGames = `Games: nim, half, subtract:2,12,14, octal:0.77, kayles, dawsons-kayles, dawsons-chess,
        chomp, grundy, lasker, moore, squares, wythoff;
-       chocolate, queen and ryuo, whose positions are states (lists of coordinates), not heaps;
+       chocolate, chomp3, queen and ryuo, whose positions are states (lists of coordinates), not heaps;
        your own script FILE.star, or FILE.star:P=4 to set its constant P (see nimpass games)
 `
 

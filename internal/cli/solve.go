@@ -95,6 +95,9 @@ func (c *solveCommand) run(ctx context.Context, s *session, typed commandLine) e
 		return err
 	}
 	s.printNotes(ask.OrderNotes(games[0], text)...)
+	if !c.quiet {
+		s.printNotes(ask.QuickerStart(start)...)
+	}
 	bar := s.newProgress(c.quiet)
 	bar.unit = "positions"
 	rows, notes, err := c.solve(ctx, start, bar.update)

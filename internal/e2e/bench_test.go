@@ -319,10 +319,9 @@ func BenchmarkStates(b *testing.B) {
 // 1.5 GiB for Chomp. The memory figure is for the largest process, which is never a worker.
 func BenchmarkShapesOfStates(b *testing.B) {
 	dir := b.TempDir()
-	kit.Must(b, os.WriteFile(filepath.Join(dir, "chomp.star"), []byte(kit.Chomp), 0o600))
 	c := medians(b, building(b, dir, "nimpass.db", "--max-heap 255"),
 		job(b, dir, "nimpass", "solve", "10,100000", "--game", "queen"), job(b, dir, "nimpass", "solve", "1000,1000", "--game", "queen"),
-		building(b, dir, "chomp.db", "--game chomp.star --start 300,0,0 --max-value 0"))
+		building(b, dir, "chomp.db", "--game chomp3 --start 300,0,0 --max-value 0"))
 	if losses := kit.Open(b, filepath.Join(dir, "chomp.db")).Positions; losses != 15_711 { // from one separate program
 		b.Errorf("Chomp has %d losses", losses)
 	}

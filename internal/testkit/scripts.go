@@ -21,15 +21,6 @@ func Script(t testing.TB, source string) engine.Game {
 	return game
 }
 
-// Chomp is three-row Chomp, with x columns of height 3, y of height 2 and z of height 1.
-const Chomp = `def legal(x, y, z):
-    return x + y + z > 0
-
-def options(x, y, z):
-    return [slide(0, 0, -1), slide(0, -1, 1), slide(-1, 1, 0),
-            slide(0, -1, 0, start=(x, y, 0)), slide(-1, 0, 1, start=(x, 0, y + z)), slide(-1, 0, 0, start=(x, 0, 0))]
-`
-
 // RandomScript picks a random table of moves for the boards of a few counters, and writes the table as a script. If
 // sums is set, the script defines leaves, so that a board is a sum of its heaps. Otherwise it defines moves. The oracle
 // plays from the table, and not from the script.
