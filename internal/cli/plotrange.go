@@ -37,7 +37,11 @@ func integerRange(typed commandLine, flag string) (*plot.Range, error) {
 	if !typed.has(flag) {
 		return nil, nil
 	}
-	from, to, err := readRange(flag, typed.value(flag), input.Number)
+	number := input.Number
+	if flag == "y-range" { // The picture of a sheet has negative numbers there.
+		number = signedNumber
+	}
+	from, to, err := readRange(flag, typed.value(flag), number)
 	return &plot.Range{From: from, To: to}, err
 }
 
@@ -49,4 +53,13 @@ func decimalRange(typed commandLine, flag string) (*plot.Span, error) {
 	}
 	from, to, err := readRange(flag, typed.value(flag), input.Decimal)
 	return &plot.Span{From: from, To: to}, err
+}
+
+func signedNumber(text string) (int, error) {
+	digits, isNegative := strings.CutPrefix(strings.TrimSpace(text), "-")
+	n, err := input.Number(digits)
+	if isNegative {
+		n = -n
+	}
+	return n, err
 }

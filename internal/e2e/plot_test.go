@@ -74,6 +74,10 @@ func TestTheGraphOfOneTwoThree(t *testing.T) {
 			t.Errorf("the %s starts with %.20q, or has a date", format, file)
 		}
 	}
+	size, err := png.DecodeConfig(bytes.NewReader(kit.Read(t, filepath.Join(dir, "g.png"))))
+	if err != nil || size.Width > 504 || size.Height > 378 || size.Height < 340 { // 8 by 6 cm at 160 pixels an inch
+		t.Errorf("the PNG is %d by %d pixels: %v", size.Width, size.Height, err)
+	}
 }
 
 // In every graph, a node is dark exactly if no arrow leads from it to a dark node, and its value is the mex of its options.

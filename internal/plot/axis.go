@@ -27,9 +27,10 @@ type axis struct {
 	// step is the width of a cell, if the numbers are evenly spaced. If it is 0, a point has no width of its own.
 	step   float64
 	log    bool
-	whole  bool     // ticks are whole numbers
-	binary bool     // ticks are a power of two apart
-	names  []string // if set, the number i stands for names[i]
+	whole  bool      // ticks are whole numbers
+	binary bool      // ticks are a power of two apart
+	names  []string  // if set, the number i stands for names[i]
+	ranked []float64 // if set, the number i stands for ranked[i]
 }
 
 // cellAxis returns an axis with a cell for each of the numbers low, low + step, and so on up to high.
@@ -38,6 +39,14 @@ func cellAxis(low, high, step float64) axis {
 }
 
 func isWhole(v float64) bool { return v == math.Trunc(v) }
+
+// length returns the distance from low to high, in the same measure as the padding.
+func (a axis) length() float64 {
+	if a.log {
+		return math.Log(a.high) - math.Log(a.low)
+	}
+	return a.high - a.low
+}
 
 // cells returns the number of cells of an axis that has a step.
 func (a axis) cells() float64 { return math.Round((a.high-a.low)/a.step) + 1 }

@@ -53,14 +53,15 @@ func (r *Rows) asBars(ctx context.Context, f *Figure) error {
 	}
 	p.x.padding = gap / 2
 	if math.IsInf(gap, 0) { // There is only one x, and nothing else to say how wide its bar should be.
-		p.x = xs.looseAxis(nil, r.LogX)
+		p.x = xs.looseAxis(r.X, r.LogX)
+		p.x.padding = cmp.Or(p.x.padding, p.x.length()/10)
 	}
 	b.gap = 2 * p.x.fraction(p.x.low) // The padding is half a gap.
 	if r.names != nil {
 		p.x.names = distinctLabels(r.names, longestName)
 	}
 
-	if r.LogY { // A logarithmic axis has no 0, so there the bars rise from half the height of the lowest.
+	if r.LogY { // A logarithmic axis has no 0, so there the bars rise from half the least y.
 		ys.low /= 2
 	} else {
 		ys.add(0)
@@ -86,7 +87,7 @@ func (b *bars) leastGap(log bool) float64 {
 
 func tooManyBars(cause string) error {
 	return hint.With(errors.New(cause+", which is too many to tell apart"),
-		hint.Advice("fewer bars, as coarser groups or a LIMIT would give, or a larger picture"))
+		hint.Advice("fewer bars, as coarser groups or a LIMIT would give"), hint.Advice("a larger --size"))
 }
 
 func (b *bars) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
@@ -111,16 +112,15 @@ func (b *bars) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
 	result := placed{zoom: 1}
 	for _, at := range b.rows {
 		colour := textColours[int(at.z)]
-		if p.y.log && at.y < foot.Values[0] {
-			continue // The bar ends below the range that was asked for.
-		}
 		bar := &plotter.BarChart{
 			Values: plotter.Values{p.y.coordinate(at.y) - foot.Values[0]}, XMin: p.x.coordinate(at.x),
 			Width: width, Offset: width * vg.Length(at.z-float64(b.series-1)/2), Color: colour,
 			LineStyle: draw.LineStyle{Color: colour},
 		}
 		// Only a bar that is too low to see gets an outline, which shows that its row is there.
-		if !p.y.log && vg.Length(math.Abs(p.y.fraction(at.y)-p.y.fraction(0)))*area.Size().Y < thinnestBar {
+		scale, from, to := p.y.scale()
+		height := p.y.fraction(at.y) - max(0, scale.Normalize(from, to, foot.Values[0]))
+		if vg.Length(math.Abs(height))*area.Size().Y < thinnestBar {
 			bar.LineStyle.Width = thinnestBar
 		}
 		foot := *foot

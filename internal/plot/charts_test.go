@@ -23,6 +23,18 @@ func TestALineJoinsItsRowsInTheOrderOfXAndBridgesNoGap(t *testing.T) {
 	}
 }
 
+func TestALineRunsOnToTheEndOfTheRange(t *testing.T) {
+	rows := []row{numbers(-9, 9), numbers(0, 0), numbers(10, 10), numbers(20, 0), numbers(30, 10), numbers(40, 0)}
+	_, colourAt := readPNG(t, figureOfRows(t, RowsRequest{As: Line, X: &Span{5, 25}}, rows))
+	equal(t, "before the first row", colourAt(7, 7), rgba(textColours[0]))
+	equal(t, "after the last row", colourAt(23, 3), rgba(textColours[0]))
+}
+
+func TestOneDotDoesNotHideAnother(t *testing.T) {
+	_, colourAt := readPNG(t, figureOfRows(t, RowsRequest{As: Line}, []row{named(1, 2, "c"), named(1, 2, "d"), named(2, 3, "e")}))
+	equal(t, "the dot that is drawn first", colourAt(1, 2), rgba(textColours[0]))
+}
+
 func TestALongLineKeepsItsSpikes(t *testing.T) {
 	rows := gridOf(50_000, 1, func(x, _ float64) row { return numbers(x, map[float64]float64{777: 9, 31_415: -4}[x]) })
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -58,7 +70,7 @@ func TestEveryFormDrawsOnEveryAxis(t *testing.T) {
 	})
 	for _, form := range Forms() {
 		for _, rows := range [][]row{powers, powers[:1], {numbers(0.37, 7)}} {
-			for _, request := range []RowsRequest{{}, {LogX: true}, {LogY: true, Y: &Span{0.4, 9}}, {X: &Span{0, 10}, Y: &Span{0.5, 7}}} {
+			for _, request := range []RowsRequest{{}, {LogX: true}, {LogY: true, Y: &Span{0.5, 19}}, {X: &Span{0, 10}, Y: &Span{0.5, 7}}} {
 				request.As = Form(form)
 				if form == "bars" && len(rows) > 1 && !request.LogX && request.X == nil {
 					continue // These bars are too close together, which another test covers.
@@ -95,6 +107,7 @@ func TestRowsThatWouldMisleadAreRefused(t *testing.T) {
 		"too close together":             {RowsRequest{As: Bars}, []row{numbers(1, 1), numbers(2, 1), numbers(1e6, 1)}},
 		"mixes numbers and texts":        {RowsRequest{As: Bars}, []row{numbers(1, 1), text("x", 1)}},
 		"cannot be logarithmic":          {RowsRequest{As: Bars, LogX: true}, []row{text("x", 1)}},
+		"a bar ends at y = 500":          {RowsRequest{As: Bars, Y: &Span{0, 20}}, []row{numbers(1, 5), numbers(2, 500)}},
 		"cannot tell numbers below":      {RowsRequest{}, []row{numbers(1e-300, 1)}},
 	} {
 		f, err := tryRows(t, c.request, c.rows)

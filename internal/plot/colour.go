@@ -3,6 +3,7 @@ package plot
 import (
 	"cmp"
 	"image/color"
+	"maps"
 	"math"
 	"slices"
 
@@ -46,6 +47,7 @@ type colouring struct {
 	// scale is the axis of the colour scale, or nil if z is the index of a text. A logarithmic scale is for counts, and
 	// is darker for larger counts.
 	scale     *axis
+	numbers   extent            // of z, on a scale
 	mean      float64           // of z, on a scale
 	timesSeen [maxTexts + 1]int // for each text
 	rank      [256]int          // for each ink, its place when the inks are sorted by how much they stand out
@@ -55,11 +57,13 @@ type colouring struct {
 func (f *Figure) colouringOf(surveys []*survey) *colouring {
 	c := &colouring{palette: color.Palette{color.Transparent}}
 	var numbers extent
+	var different []float64
 	var sum, count float64
 	for _, s := range surveys {
 		if s.z.count > 0 {
 			numbers.add(s.z.low)
 			numbers.add(s.z.high)
+			different = slices.AppendSeq(append(different, s.z.low, s.z.high), maps.Keys(s.z.numbers))
 		}
 		numbers.fractional = numbers.fractional || s.z.fractional
 		sum, count = sum+s.sum, count+float64(s.z.count)
@@ -72,6 +76,13 @@ func (f *Figure) colouringOf(surveys []*survey) *colouring {
 	}
 	if f.scale != "" && count > 0 {
 		c.palette, c.scale, c.mean = append(c.palette, shades()...), f.scaleAxis(numbers), sum/count
+		c.numbers = numbers
+		slices.Sort(different)
+		different = slices.CompactFunc(different, func(a, b float64) bool { return math.Abs(a-b) <= c.noise(a) })
+		if !f.counts && needsRanks(different) {
+			c.scale = new(cellAxis(0, float64(len(different)-1), 1))
+			c.scale.ranked = different
+		}
 	}
 	inks := make([]uint8, len(c.palette)-1)
 	for i := range inks {
@@ -84,12 +95,35 @@ func (f *Figure) colouringOf(surveys []*survey) *colouring {
 	return c
 }
 
+// needsRanks reports whether the different numbers, in ascending order, must be coloured by their rank. That is so if
+// an even scale would give most of them nearly the same colour, as it would 0 and 3 beside an outlier of 1,000. It is
+// also so if two of them would get the same colour, although there are colours enough for all.
+func needsRanks(numbers []float64) bool {
+	var gaps []float64
+	for i := 1; i < len(numbers); i++ {
+		gaps = append(gaps, numbers[i]-numbers[i-1])
+	}
+	if gaps == nil {
+		return true // An even scale needs two ends.
+	}
+	slices.Sort(gaps)
+	length := numbers[len(numbers)-1] - numbers[0]
+	median, mean := gaps[(len(gaps)-1)/2], length/float64(len(gaps))
+	return median < mean/8 || len(numbers) <= shadeCount && gaps[0] < length/shadeCount
+}
+
+// noise returns how far another number may be from z, and differ from it only by a rounding error.
+func (c *colouring) noise(z float64) float64 {
+	if !c.numbers.fractional {
+		return 0
+	}
+	return 1e-12 * math.Abs(z)
+}
+
 func (f *Figure) scaleAxis(numbers extent) *axis {
 	switch {
 	case f.counts:
 		return &axis{low: 1, high: max(numbers.high, 2), log: true, whole: true}
-	case numbers.fractional && numbers.low == numbers.high:
-		return &axis{low: min(numbers.low, 0), high: max(numbers.high, 0)}
 	case numbers.fractional:
 		return &axis{low: numbers.low, high: numbers.high}
 	}
@@ -98,7 +132,7 @@ func (f *Figure) scaleAxis(numbers extent) *axis {
 	if 0 < numbers.low && numbers.low <= numbers.high/2 {
 		numbers.low = 0
 	}
-	a := cellAxis(numbers.low, max(numbers.high, numbers.low+1), 1)
+	a := cellAxis(numbers.low, numbers.high, 1)
 	a.binary = f.ofHeaps
 	return &a
 }
@@ -107,6 +141,10 @@ func (f *Figure) scaleAxis(numbers extent) *axis {
 func (c *colouring) lightness(z float64) float64 {
 	if c.scale.log {
 		return 1 - math.Log(max(z, 1))/math.Log(c.scale.high)
+	}
+	if c.scale.ranked != nil {
+		rank, _ := slices.BinarySearch(c.scale.ranked, z-c.noise(z))
+		return min(1, float64(rank)/max(c.scale.high, 1))
 	}
 	return (z - c.scale.low) / (c.scale.high - c.scale.low)
 }
@@ -125,6 +163,8 @@ func (c *colouring) typicalZ(ink uint8) float64 {
 	switch {
 	case c.scale == nil:
 		return float64(ink - 1)
+	case c.scale.ranked != nil:
+		return c.scale.ranked[int(math.Round(lightness*c.scale.high))]
 	case c.scale.log:
 		return math.Pow(c.scale.high, 1-lightness)
 	}

@@ -101,7 +101,7 @@ func (c *colouring) drawScale(area draw.Canvas, _ *plot.Plot) {
 		bands = min(bands, c.scale.cells())
 	}
 	for band := range int(bands) {
-		lightness := float64(band) / (bands - 1)
+		lightness := float64(band) / max(bands-1, 1)
 		if c.scale.log {
 			lightness = 1 - lightness
 		}

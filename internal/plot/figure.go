@@ -54,7 +54,7 @@ type panel struct {
 	points    pointSource // in a panel of cells, until the figure has gathered them
 	content   content
 	period    engine.Period // the proved period along the x axis, or zero if there is none
-	endsEarly bool          // the x axis ends with the last value that is known, although other panels go on
+	endsEarly bool          // the x axis ends soon after the last value that is known, although other panels go on
 	unknown   *Range        // the part of the x axis for which the file has no values, or nil
 }
 
@@ -152,7 +152,7 @@ func (p *panel) title() string {
 		title += fmt.Sprintf(": period %d from heap %d", p.period.Length, p.period.Start)
 	}
 	if p.endsEarly {
-		title += fmt.Sprintf(": not known beyond heap %d", int(p.x.high))
+		title += fmt.Sprintf(": not known beyond heap %d", p.unknown.From-1)
 	}
 	return title
 }

@@ -172,8 +172,11 @@ func (g *Graph) image(ctx context.Context, format string) ([]byte, error) {
 		return nil, hint.With(machine.Blame(fmt.Errorf("%w: Graphviz's program dot is not installed", ErrNoImage)),
 			hint.Advice("installing Graphviz, with apt install graphviz or brew install graphviz, or from graphviz.org"))
 	}
-	if format == "png" { // A size in the DOT text replaces this one, which only shrinks a very large graph.
-		command.Args = append(command.Args, fmt.Sprint("-Gdpi=", pixelsPerInch), "-Gsize=40,40")
+	if format == "png" {
+		command.Args = append(command.Args, fmt.Sprint("-Gdpi=", pixelsPerInch))
+	}
+	if format == "png" && g.Size == (Size{}) {
+		command.Args = append(command.Args, "-Gsize=40,40") // in inches; this shrinks only a very large graph
 	}
 	// A newer Graphviz hides the date of a PDF in a compressed part, but lets this variable set it.
 	command.Env = append(os.Environ(), "SOURCE_DATE_EPOCH=0")

@@ -15,8 +15,8 @@ import (
 type keyEntry struct {
 	swatch  color.Color
 	meaning string
-	line    *draw.LineStyle // if set, the entry shows this line in place of the square
-	isText  bool            // the meaning is one of the texts in the user's rows
+	sample  *seriesStyle // if set, the entry shows this line in place of the square
+	isText  bool         // the meaning is one of the texts in the user's rows
 }
 
 type keyLine []keyEntry
@@ -104,7 +104,7 @@ func wrapKey(entries []keyEntry, width vg.Length) (lines []keyLine) {
 // indent returns the room that the entry's swatch takes.
 func (e keyEntry) indent() vg.Length {
 	switch {
-	case e.line != nil:
+	case e.sample != nil:
 		return sampleWidth + 4
 	case e.swatch != nil:
 		return swatchSide + 4
@@ -122,8 +122,12 @@ func (l keyLine) width() vg.Length {
 
 func (l keyLine) draw(page draw.Canvas, at vg.Point) {
 	for _, e := range l {
-		if e.line != nil {
-			page.StrokeLine2(*e.line, at.X, at.Y+swatchSide/2, at.X+sampleWidth, at.Y+swatchSide/2)
+		if e.sample != nil {
+			middle := at.Add(vg.Point{X: sampleWidth / 2, Y: swatchSide / 2})
+			page.StrokeLine2(e.sample.line, at.X, middle.Y, at.X+sampleWidth, middle.Y)
+			if !e.sample.isBand {
+				page.DrawGlyph(e.sample.dot, middle)
+			}
 		} else if e.swatch != nil {
 			square := box(at.X, at.Y, swatchSide, swatchSide)
 			fill(page, square, e.swatch)

@@ -174,7 +174,11 @@ func (f *Figure) placeScale(left vg.Length, beside vg.Rectangle) *framed {
 	in.plot.BackgroundColor = nil
 	in.plot.HideX()
 	in.plot.X.Min, in.plot.X.Max, in.plot.X.Padding = 0, 1, 0
-	in.yLabel = setAxis(&in.plot.Y, ruler{scale, beside.Size().Y, false}, f.scale)
+	label := f.scale
+	if len(scale.ranked) > 1 {
+		label += " (uneven scale)"
+	}
+	in.yLabel = setAxis(&in.plot.Y, ruler{scale, beside.Size().Y, false}, label)
 	in.outer = box(left+in.yLabelWidth(), beside.Min.Y, roomToMeasureIn, beside.Size().Y)
 	in.area = in.plot.DataCanvas(draw.Canvas{Rectangle: in.outer}).Rectangle
 	in.outer.Max.X, in.area.Max.X = in.area.Min.X+barWidth, in.area.Min.X+barWidth

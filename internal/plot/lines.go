@@ -15,7 +15,8 @@ import (
 // lines holds the lines of a panel.
 type lines struct {
 	series  [][]point // each in the order of x; a y of NaN is a gap
-	thinned bool      // some points have been left out, because they share a column with others
+	styles  []seriesStyle
+	thinned bool // some points have been left out, because they share a column with others
 }
 
 // dashes holds the pattern of each line, so that lines differ without their colours, and one shows through another.
@@ -25,8 +26,30 @@ var dashes = [maxTexts][]vg.Length{
 
 const lineWidth vg.Length = 1.2
 
-func lineStyle(series int) draw.LineStyle {
-	return draw.LineStyle{Color: textColours[series], Width: lineWidth, Dashes: dashes[series]}
+// A seriesStyle is how one line and the dots on its rows are drawn.
+type seriesStyle struct {
+	line draw.LineStyle
+	dot  draw.GlyphStyle
+	// isBand means that the line goes up and down so much that it fills an area, in which dashes would be only noise.
+	isBand bool
+}
+
+// dotShapes holds the dot of each line. All but the first are open, so that dots on one point do not hide each other.
+var dotShapes = [maxTexts]draw.GlyphStyle{
+	{Radius: 1.6, Shape: draw.CircleGlyph{}}, {Radius: 2.6, Shape: draw.RingGlyph{}},
+	{Radius: 3.2, Shape: draw.SquareGlyph{}}, {Radius: 3.6, Shape: draw.TriangleGlyph{}},
+	{Radius: 3.6, Shape: draw.CrossGlyph{}}, {Radius: 3.6, Shape: draw.PlusGlyph{}},
+	{Radius: 3.8, Shape: draw.RingGlyph{}}, {Radius: 4.6, Shape: draw.SquareGlyph{}},
+}
+
+func styleOf(series int, p *panel, points []point) seriesStyle {
+	s := seriesStyle{line: draw.LineStyle{Color: textColours[series], Width: lineWidth, Dashes: dashes[series]}}
+	s.dot, s.isBand = dotShapes[series], isBand(p, points)
+	s.dot.Color = s.line.Color
+	if s.isBand {
+		s.line.Width, s.line.Dashes = lineWidth/3, nil
+	}
+	return s
 }
 
 // asLines gives the figure a line for each series, which joins its rows in the order of x.
@@ -56,16 +79,44 @@ func (r *Rows) asLines(ctx context.Context, f *Figure) error {
 		}
 	})
 	for i := range l.series {
-		f.categories[i].line = new(lineStyle(i))
 		for _, column := range columns[i] {
 			l.series[i] = append(l.series[i], column...)
 		}
 		slices.SortFunc(l.series[i], func(a, b point) int { return cmp.Compare(a.x, b.x) })
 		l.series[i] = slices.CompactFunc(l.series[i], func(a, b point) bool { return a.x == b.x })
 		l.thinned = l.thinned || len(l.series[i]) < counts[i]
+		// The line goes on to its nearest rows beyond the range of x, and is cut off at the ends of the axis.
+		beyond := r.beyond[""]
+		if r.texts != nil {
+			beyond = r.beyond[r.texts[i]]
+		}
+		l.series[i] = slices.Concat(beyond[0], l.series[i], beyond[1])
+		l.styles = append(l.styles, styleOf(i, p, l.series[i]))
+		f.categories[i].sample = new(l.styles[i])
 	}
 	p.content = l
 	return err
+}
+
+// keepIfNearest keeps a row that lies beyond the range of x, if it is the nearest such row of its line on its side.
+func (r *Rows) keepIfNearest(line string, at point) {
+	if r.LogX && at.x <= 0 || r.LogY && at.y <= 0 {
+		return
+	}
+	sides, side := r.beyond[line], 0
+	if at.x > r.X.To {
+		side = 1
+	}
+	if sides[side] == nil || math.Abs(at.x-r.X.From) < math.Abs(sides[side][0].x-r.X.From) {
+		sides[side] = []point{at}
+	}
+	const mostLines = 1000 // Few of them can have a row within the range, or the picture is refused.
+	if r.beyond == nil {
+		r.beyond = make(map[string][2][]point)
+	}
+	if _, known := r.beyond[line]; known || len(r.beyond) < mostLines {
+		r.beyond[line] = sides
+	}
 }
 
 // An outline holds those points of a line within one narrow column that decide how the line looks there: the first,
@@ -101,11 +152,8 @@ func (l *lines) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
 		// neighbour gets one, because no line shows that row.
 		const roomForADot = 9
 		hasDots := vg.Length(len(points))*roomForADot <= area.Size().X
-		style, isBand := lineStyle(i), isBand(p, points)
-		if isBand {
-			style.Width, style.Dashes = lineWidth/3, nil
-		}
-		dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: style.Color, Radius: 1.8, Shape: draw.CircleGlyph{}}}
+		style, isBand := l.styles[i].line, l.styles[i].isBand
+		dots := &plotter.Scatter{GlyphStyle: l.styles[i].dot}
 		var plotters []plot.Plotter
 		for _, piece := range pieces(p, points) {
 			if hasDots || len(piece) == 1 {
@@ -129,7 +177,6 @@ func (l *lines) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
 	return result, nil
 }
 
-// isBand reports whether a line goes up and down so much that it fills an area, in which dashes would be only noise.
 func isBand(p *panel, points []point) bool {
 	crossings := 0.0 // how many times the height of the panel the line travels
 	for i := 1; i < len(points); i++ {

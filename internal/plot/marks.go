@@ -78,11 +78,16 @@ func (pl *placement) chooseMarks() {
 		pl.background = uint8(slices.Index(counts[:], most))
 		counts[pl.background], total = 0, total-most
 	}
+	// A few marks cannot form shapes, however close they are. Nor do they need the full length of a long, thin cell.
+	const fewMarks = 100
+	if total <= fewMarks && pl.background == 0 && min(pl.cell.X, pl.cell.Y) < legible {
+		pl.cell = vg.Point{X: min(pl.cell.X, largestMark), Y: min(pl.cell.Y, largestMark)}
+	}
 	isMarked := func(ink uint8) bool { return ink != pl.background }
 	pl.layers = []layer{{pl.cell, isMarked}}
 	for _, side := range []vg.Length{largestMark, 2, 1.5, 1, 0.7, 0.5, 0.35, 0.25} {
 		mark := pl.enlarged(side)
-		if shareOf(total, mark) > markedShare || side > 1 && pl.isCrowded(mark) {
+		if shareOf(total, mark) > markedShare || side > 1 && total > fewMarks && pl.isCrowded(mark) {
 			continue
 		}
 		if slices.Max(counts[:]) == total { // Marks of one colour cannot hide each other.
@@ -101,7 +106,7 @@ func (pl *placement) chooseMarks() {
 }
 
 // enlarged returns the size of a cell, with each side that is not legible made at least as long as side. A cell that
-// is long in one direction needs less in the other.
+// is long in one direction grows only to the area of the largest mark, or to a thickness of 1.
 func (pl *placement) enlarged(side vg.Length) vg.Point {
 	size := pl.cell
 	side = min(side, max(1, largestMark*largestMark/max(size.X, size.Y)))
@@ -171,13 +176,13 @@ func (pl *placement) drawShapes(page draw.Canvas, l layer) {
 
 // drawNumbers prints the number of each cell in the cell, if the numbers are whole and there is room for all of them.
 func (pl *placement) drawNumbers(page draw.Canvas) {
-	scale := pl.colours.scale
-	if scale == nil || !scale.whole || pl.shared {
+	numbers := pl.colours.numbers
+	if pl.colours.scale == nil || numbers.fractional || pl.shared {
 		return
 	}
 	label := style(8, text.XCenter)
 	format := func(z float64) string { return strconv.Itoa(int(z)) }
-	if pl.cell.Y < 11 || pl.cell.X < max(label.Width(format(scale.low)), label.Width(format(scale.high)))+4 {
+	if pl.cell.Y < 11 || pl.cell.X < max(label.Width(format(numbers.low)), label.Width(format(numbers.high)))+4 {
 		return
 	}
 	for _, at := range pl.list {

@@ -218,17 +218,20 @@ func (f *Figure) addPanel(rule string, x, y Range, read func(putFunc) error) *pa
 // ranges returns the ranges of the two axes. By default an axis runs from 0 to the largest number that the file has. A
 // requested range is cut off at that number too, because empty cells beyond it would look like results.
 func (s *source) ranges(largestX, largestY int) (x, y Range, err error) {
-	ranges := []Range{{0, largestX}, {0, largestY}}
-	for i, asked := range []*Range{s.asked.X, s.asked.Y} {
-		if asked != nil && asked.From > ranges[i].To {
-			return x, y, fmt.Errorf("the range %s lies outside the picture, whose %c axis ends at %d",
-				asked, "xy"[i], ranges[i].To)
-		}
-		if asked != nil {
-			ranges[i] = Range{asked.From, min(asked.To, ranges[i].To)}
-		}
+	x, errX := narrowed(Range{0, largestX}, s.asked.X, "x")
+	y, errY := narrowed(Range{0, largestY}, s.asked.Y, "y")
+	return x, y, cmp.Or(errX, errY)
+}
+
+// narrowed returns the part of the named axis's whole range that lies within the range that was asked for, if any was.
+func narrowed(whole Range, asked *Range, name string) (Range, error) {
+	if asked == nil {
+		return whole, nil
 	}
-	return ranges[0], ranges[1], nil
+	if asked.From > whole.To || asked.To < whole.From {
+		return whole, fmt.Errorf("the range %s lies outside the picture, whose %s axis is %s", asked, name, whole)
+	}
+	return Range{max(asked.From, whole.From), min(asked.To, whole.To)}, nil
 }
 
 // isSliver reports whether the numbers from 0 to seen take so little of an axis from 0 to largest that the axis should

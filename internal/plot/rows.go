@@ -76,9 +76,11 @@ type Rows struct {
 	hasNumbers bool     // the third column holds numbers, which are the z of the points
 	texts      []string // the different texts of the third column, in order of first appearance; z is an index here
 	names      []string // the texts of the first column, which only bars may have; x is then an index here
-	drawn      int      // how many rows have been kept for the picture
-	withNull   int      // how many rows were left out because they have a NULL
-	outside    int      // how many rows were left out because they lie outside the requested spans
+	// beyond holds, for the name of each line, its nearest row to the left and to the right of the range of x.
+	beyond   map[string][2][]point
+	drawn    int // how many rows have been kept for the picture
+	withNull int // how many rows were left out because they have a NULL
+	outside  int // how many rows were left out because they lie outside the requested spans
 }
 
 // Read reads all the rows of a result.
@@ -154,10 +156,20 @@ func (r *Rows) add(row []output.Cell) error {
 	if err := cmp.Or(errX, errY); err != nil {
 		return err
 	}
-	// A line or a bar that leaves the range of y is cut off there, and so its row is still needed.
-	if !r.X.has(x) || !r.Y.has(y) && !r.hasSeries() {
+	if isGap {
+		y = math.NaN()
+	}
+	switch {
+	case !r.X.has(x) && r.As == Line:
+		r.keepIfNearest(r.seriesName(row), point{x, y, 0})
+		fallthrough
+	case !r.X.has(x), !r.Y.has(y) && !r.hasSeries(): // A line that leaves the range of y is cut off there.
 		r.outside++
 		return nil
+	case !r.Y.has(y) && r.As == Bars:
+		err := fmt.Errorf("a bar ends at %s = %s, outside the range of the y axis, and would look as if it ended elsewhere",
+			r.columns[1], row[1].Text)
+		return hint.With(err, hint.Advice("a wider range, or a logarithmic axis, which shows short bars beside tall ones"))
 	}
 	for column, v := range []float64{x, y} {
 		if v <= 0 && []bool{r.LogX, r.LogY}[column] {
@@ -170,7 +182,6 @@ func (r *Rows) add(row []output.Cell) error {
 	}
 	switch {
 	case isGap:
-		y = math.NaN()
 	case r.As == Line && !r.Y.has(y):
 		r.outside++
 	default:
@@ -266,7 +277,7 @@ func (r *Rows) colour(row []output.Cell) (float64, error) {
 	}
 	cell := row[2]
 	if r.hasSeries() {
-		return r.series(cell)
+		return r.series(r.seriesName(row))
 	}
 	if cell.IsNumber() && r.texts != nil || !cell.IsNumber() && r.hasNumbers {
 		err := fmt.Errorf("the column %s mixes numbers and texts, so it cannot be used to colour the points",
@@ -288,12 +299,19 @@ func (r *Rows) colour(row []output.Cell) (float64, error) {
 	return float64(z), nil
 }
 
-// series returns the index of the line or the series of bars that a cell of the third column names.
-func (r *Rows) series(cell output.Cell) (float64, error) {
-	name := cell.Text
-	if cell.IsNumber() {
-		name = strings.TrimPrefix(r.columns[2], ":") + " = " + strings.TrimSuffix(name, ".0")
+// seriesName returns the name of the line or the series of bars that a row belongs to, or "" if there is only one.
+func (r *Rows) seriesName(row []output.Cell) string {
+	switch {
+	case len(row) == 2:
+		return ""
+	case row[2].IsNumber():
+		return strings.TrimPrefix(r.columns[2], ":") + " = " + strings.TrimSuffix(row[2].Text, ".0")
 	}
+	return row[2].Text
+}
+
+// series returns the index of the named line or series of bars.
+func (r *Rows) series(name string) (float64, error) {
 	z := indexIn(&r.texts, name)
 	if len(r.texts) > maxTexts {
 		what := map[Form]string{Line: "lines", Bars: "series of bars"}[r.As]

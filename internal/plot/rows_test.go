@@ -161,6 +161,24 @@ func TestOneExceptionIsSeen(t *testing.T) {
 	}
 }
 
+func TestAnOutlierDoesNotFlattenTheOtherNumbers(t *testing.T) {
+	for _, step := range []float64{0, 1e-3} { // With the second step, there are too many numbers to keep them all.
+		f := figureOfRows(t, RowsRequest{}, gridOf(200, 200, func(x, y float64) row {
+			z := step * math.Mod(x*201+y*7.1, 997)
+			if x == y {
+				z = map[bool]float64{true: 1e6, false: 3}[x == 0]
+			}
+			return numbers(x, y, z)
+		}))
+		_, colourAt := readPNG(t, f)
+		if diagonal, beside := colourAt(5, 5), colourAt(0, 1); diagonal.G < beside.G+50 {
+			t.Errorf("the diagonal is %v, and another cell is %v", diagonal, beside)
+		}
+		checkTexts(t, "an outlier", f, "uneven scale|>1,000,000<", "share a cell")
+	}
+	checkTexts(t, "one number", figureOfRows(t, RowsRequest{}, []row{numbers(1, 1, 5), numbers(2, 2, 5)}), ">5<", ">6<|uneven")
+}
+
 func TestOnlyAPointWithTwoTextsIsBoth(t *testing.T) {
 	stripes := func(width int) []row {
 		return gridOf(width, 1, func(x, y float64) row { return named(x, y, []string{"even", "odd"}[int(x)%2]) })

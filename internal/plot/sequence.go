@@ -40,7 +40,7 @@ func (s *source) sequence(args map[string]string, periods map[string]engine.Peri
 		x, y, err := s.ranges(last, max(highest[0], highest[1]))
 		endsEarly := s.asked.X == nil && isSliver(lastKnown[i], last)
 		if endsEarly {
-			x, y, err = s.ranges(lastKnown[i], highest[i])
+			x, y, err = s.ranges(min(max(lastKnown[i]+1, 8), last), max(highest[i], 2)) // A few cells would be huge.
 		}
 		if err != nil {
 			return nil, err

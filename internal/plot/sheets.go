@@ -62,11 +62,9 @@ func OfSheets(ctx context.Context, file *schema.File, request Request) (*Figure,
 	for heap := x.From; heap <= min(x.To, x.From+sheet.Period.Start+2*sheet.Period.Length+256); heap++ {
 		furthest = max(furthest, value(heap)-heap, heap-value(heap))
 	}
-	y := Range{-furthest, furthest}
-	if request.Y != nil && request.Y.From > furthest {
-		return nil, fmt.Errorf("the range %s lies outside the picture, whose y axis ends at %d", request.Y, furthest)
-	} else if request.Y != nil {
-		y = Range{request.Y.From, min(request.Y.To, furthest)}
+	y, err := narrowed(Range{-furthest, furthest}, request.Y, "y")
+	if err != nil {
+		return nil, err
 	}
 	f := &Figure{
 		title:    "The sheet of " + fixed.String(),

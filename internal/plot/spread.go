@@ -34,10 +34,7 @@ func (e extent) looseAxis(asked *Span, log bool) axis {
 	if asked != nil {
 		a.low, a.high = asked.From, asked.To
 	}
-	length := a.high - a.low
-	if log {
-		length = math.Log(a.high) - math.Log(a.low)
-	}
+	length := a.length()
 	const share = 0.03
 	switch {
 	case length == 0 && (log || a.whole):
@@ -50,33 +47,36 @@ func (e extent) looseAxis(asked *Span, log bool) axis {
 	return a
 }
 
-// A spread is an extent that also keeps the different numbers, as long as there are few.
+// A spread is an extent that also keeps the different numbers, or the first of them if there are very many.
 type spread struct {
 	extent
-	numbers map[float64]bool // nil if there are too many
+	numbers map[float64]bool
 }
+
+// keptNumbers is how many numbers a spread keeps. It is more than maxCells, because rounding errors can give one cell
+// several numbers, such as 0.3 and 0.1 + 0.2.
+const keptNumbers = 4 * maxCells
 
 func (s *spread) add(v float64) {
 	if s.count == 0 {
 		s.numbers = make(map[float64]bool)
 	}
 	s.extent.add(v)
-	if s.numbers != nil && !s.numbers[v] {
+	if len(s.numbers) < keptNumbers && !s.numbers[v] {
 		s.numbers[v] = true
-		// Rounding errors can give one cell several numbers, such as 0.3 and 0.1 + 0.2.
-		if len(s.numbers) > 4*maxCells {
-			s.numbers = nil
-		}
 	}
 }
 
 // isFew reports whether each different number must keep a cell of its own.
-func (s spread) isFew() bool { return s.numbers != nil && len(s.numbers) <= maxCells }
+func (s spread) isFew() bool { return len(s.numbers) <= maxCells }
 
 // evenStep returns the least gap between the numbers, if every gap is a multiple of it and the numbers span at most
 // maxCells such steps. For example, it returns 0.1 for 0.2, 0.3 and 0.7. Otherwise, and for a single number, it
 // returns 0.
 func (s spread) evenStep() float64 {
+	if len(s.numbers) == keptNumbers {
+		return 0
+	}
 	sorted, length := slices.Sorted(maps.Keys(s.numbers)), s.high-s.low
 	roundingError := 0.0
 	if s.fractional {

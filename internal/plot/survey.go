@@ -23,9 +23,8 @@ const fewSpots = 32_768
 
 // A survey is what the first pass has learnt about the points of one panel.
 type survey struct {
-	x, y spread
-	z    extent
-	sum  float64 // of z
+	x, y, z spread
+	sum     float64 // of z
 	// timesSeen counts the points for each z that can be the index of a text.
 	timesSeen [maxTexts + 1]int
 	// spots holds the lowest and the highest z at each spot. It is nil if there are more than fewSpots.
@@ -60,12 +59,11 @@ func takeSurvey(points pointSource) (*survey, error) {
 // cells, unless the points form a regular grid with another step.
 func (s *survey) axes(asked [2]*Span, log [2]bool) (x, y axis) {
 	spreads := [2]spread{s.x, s.y}
-	steps, sides := [2]float64{}, [2]float64{1, 1}
+	var steps, sides [2]float64
 	for i, numbers := range spreads {
-		if steps[i] = numbers.evenStep(); steps[i] > 0 {
+		steps[i], sides[i] = numbers.evenStep(), float64(len(numbers.numbers))
+		if steps[i] > 0 {
 			sides[i] = cellAxis(numbers.low, numbers.high, steps[i]).cells()
-		} else if numbers.low < numbers.high {
-			sides[i] = float64(len(numbers.numbers)) // This is 0 if there are too many to keep.
 		}
 	}
 	isGrid := s.fills(sides) && !slices.Contains(log[:], true)

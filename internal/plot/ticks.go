@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"nimpass/internal/words"
 )
 
 var tickStyle = style(9, text.XCenter)
@@ -31,34 +33,56 @@ func (r ruler) ticks() plot.ConstantTicks {
 		}
 		return ticks
 	}
+	if r.ranked != nil {
+		return r.rankTicks()
+	}
 	if r.log {
 		if ticks := r.logTicks(); ticks != nil {
 			return ticks
 		}
 	}
-	// The distance between ticks grows until they fit. If that leaves just one, two of the closer ticks may fit instead.
-	var closer plot.ConstantTicks
+	// The distance between ticks grows until they fit. If that leaves just one, the first and the last of some closer
+	// ticks may fit instead.
+	var fallback plot.ConstantTicks
 	for level := r.finestLevel(); ; level++ {
 		ticks := r.evenTicks(level)
-		if len(ticks) >= 2 && !r.fit(ticks) {
-			closer = ticks
-			continue
-		}
-		if len(ticks) >= 2 || closer == nil {
+		switch {
+		case len(ticks) < 2 && len(fallback) > len(ticks):
+			return fallback
+		case r.fit(ticks):
 			return ticks
 		}
-		if ends := (plot.ConstantTicks{closer[0], closer[len(closer)-1]}); r.fit(ends) {
-			return ends
+		if ends := (plot.ConstantTicks{ticks[0], ticks[len(ticks)-1]}); r.fit(ends) {
+			fallback = ends
+		} else if fallback == nil {
+			fallback = ticks[:1]
 		}
-		return append(ticks, closer[0])[:1]
 	}
 }
 
+// rankTicks labels the lowest and the highest number of a scale of ranks, and as many between them as there is room for.
+func (r ruler) rankTicks() (ticks plot.ConstantTicks) {
+	last := len(r.ranked) - 1
+	gaps := min(last, int(r.length/(2*tickSpacing)))
+	for i := range gaps + 1 {
+		rank := i * last / max(gaps, 1)
+		label := strconv.FormatFloat(r.ranked[rank], 'g', 6, 64)
+		if isWhole(r.ranked[rank]) {
+			label = words.Number(r.ranked[rank])
+		}
+		ticks = append(ticks, plot.Tick{Value: float64(rank), Label: label})
+	}
+	return ticks
+}
+
+// tickSpacing is the least distance between two ticks that have labels.
+const tickSpacing vg.Length = 17
+
 // fit reports whether the labels of the ticks leave enough room between them.
 func (r ruler) fit(ticks plot.ConstantTicks) bool {
-	length, needed := r.length, vg.Length(17)
+	length, needed := r.length, tickSpacing
 	if r.horizontal { // The labels at the ends stick out, and gonum/plot shortens the axis to make room for them.
-		length, needed = length-labelWidth(ticks), max(28, labelWidth(ticks)+12)
+		length, needed = length-labelWidth(ticks), max(needed, labelWidth(ticks)+14)
 	}
 	scale, from, to := r.scale()
 	for i := 1; i < len(ticks); i++ {
@@ -169,8 +193,10 @@ func (r ruler) logTicks() plot.ConstantTicks {
 		}
 		return ticks
 	}
-	for every := 2; !r.fit(ticks); every++ {
-		ticks = multiples(every, 1)
+	for _, every := range []int{2, 3, 5, 10, 20, 50, 100, 200, 500} {
+		if fewer := multiples(every, 1); !r.fit(ticks) {
+			ticks = append(fewer, ticks[0])[:max(1, len(fewer))]
+		}
 	}
 	return ticks
 }
