@@ -33,12 +33,11 @@ type atlasPage struct {
 
 func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error) {
 	typed := r.params.Get("find")
-	games, matches := r.backend.Games(r.ctx), gameMatcher(typed, about.Scripts)
-	if !matches(r.subject.Game) && slices.ContainsFunc(games, matches) {
-		// Preselect the first game that the search found in the boxes below.
-		r.subject.Game = games[slices.IndexFunc(games, matches)]
-		home.frame = r.frame(home.Title)
-	}
+	search := newGameSearch(typed, about.Scripts)
+	// Preselect the best match in the boxes below. The game that was chosen before stays only if no game matches better.
+	r.subject.Game = slices.MinFunc(append([]string{r.subject.Game}, r.backend.Games(r.ctx)...),
+		func(a, b string) int { return search.rank(a) - search.rank(b) })
+	home.frame = r.frame(home.Title)
 	findings, _ := r.backend.Findings(r.ctx)
 	v := &atlasPage{homePage: home, Search: r.search(typed), IsSearch: typed != "" || r.params.Has("page")}
 	v.Title, v.Finding = "An atlas of games with a pass", "This atlas has "+findings+"."
@@ -52,7 +51,7 @@ func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error
 	if r.static {
 		v.Scripts = about.Scripts
 	}
-	v.Games, err = r.linker().paged(r.periodSummaries("", matches))
+	v.Games, err = r.linker().paged(r.periodSummaries("", search))
 	return v, err
 }
 
@@ -82,30 +81,30 @@ func codeOf(stored string) string {
 }
 
 // periodSummaries returns an answer that gives the rows of the query periods as phrases, such as "12 from heap 71". It
-// asks about the named game, or about all games if game is empty, and keeps the rows whose game wanted accepts.
-func (r request) periodSummaries(game string, wanted func(game string) bool) answer {
+// asks about the named game, or about all games if game is empty, and keeps the rows that the search finds, best first.
+func (r request) periodSummaries(game string, search gameSearch) answer {
 	return func(show ask.Show) ([]hint.Note, error) {
 		q, err := ask.Ask("periods", ask.Values{"game": game})
 		if err != nil {
 			return nil, err
 		}
 		return r.file.Answer(r.ctx, q, func(rows output.Rows) error {
-			columns := []string{"game", "rule", "period with the pass", "without it", "classes"}
-			return show(output.Rows{Columns: columns, Next: func() ([]output.Cell, error) {
-				row, err := rows.Next()
-				for row != nil && !wanted(row[0].Text) {
-					row, err = rows.Next()
-				}
-				if row == nil {
-					return nil, err
-				}
+			var byRank [notFoundAtAll + 1][][]output.Cell
+			row, err := rows.Next()
+			for ; row != nil; row, err = rows.Next() {
 				at := func(name string) string { return row[slices.Index(rows.Columns, name)].Text }
-				return []output.Cell{
+				rank := search.rank(at("game"))
+				byRank[rank] = append(byRank[rank], []output.Cell{
 					row[0], row[1], periodCell(at("period"), at("preperiod")),
 					periodCell(at("plain_period"), at("plain_preperiod")),
 					classesCell(at("classes"), at("reach"), at("stopped")),
-				}, err
-			}})
+				})
+			}
+			if err != nil {
+				return err
+			}
+			columns := []string{"game", "rule", "period with the pass", "without it", "classes"}
+			return show(output.List(columns, slices.Concat(byRank[:notFoundAtAll]...)))
 		})
 	}
 }
@@ -177,7 +176,7 @@ func (r request) fillGamePage(v *oneGamePage) (err error) {
 	if err != nil {
 		return err
 	}
-	v.Periods, err = r.linker().first(pageRows, r.periodSummaries(s.Game, func(string) bool { return true }))
+	v.Periods, err = r.linker().first(pageRows, r.periodSummaries(s.Game, gameSearch{}))
 	if err == nil && r.file.WhyUnanswerable(r.ctx, "classes", s.Subject) == nil {
 		v.Classes, err = r.linker().first(pageRows, r.shippedAnswer("classes", nil))
 	}

@@ -10,15 +10,35 @@ import (
 
 // This file finds the games of an atlas that match the text of a search.
 
-// gameMatcher returns a function that reports whether a game matches the text of a search. A game matches if the text
-// could name it (see candidateGames), if the text occurs in its name or its octal code, or if the text gives values
-// that the constants of its script have.
-func gameMatcher(typed string, scripts []schema.Script) func(game string) bool {
+// A gameSearch is the text of a search, and the games that it names exactly.
+type gameSearch struct {
+	text  string
+	named []string // the games that the text could name (see candidateGames), or whose constants it gives
+}
+
+func newGameSearch(typed string, scripts []schema.Script) gameSearch {
 	text := strings.ToLower(strings.TrimSpace(typed))
-	named := slices.Concat(candidateGames(text), gamesWithConstants(typed, scripts))
-	return func(game string) bool {
-		return slices.Contains(named, game) || strings.Contains(game+" "+codeOf(game), text)
+	if text == "" {
+		return gameSearch{}
 	}
+	return gameSearch{text, slices.Concat(candidateGames(text), gamesWithConstants(typed, scripts))}
+}
+
+// The ranks of a game in a search, from the best.
+const (
+	namedExactly = iota
+	containsText // the text occurs in the game's name or its octal code
+	notFoundAtAll
+)
+
+func (s gameSearch) rank(game string) int {
+	switch {
+	case slices.Contains(s.named, game):
+		return namedExactly
+	case strings.Contains(game+" "+codeOf(game), s.text):
+		return containsText
+	}
+	return notFoundAtAll
 }
 
 // gamesWithConstants returns the games that match settings such as Q=9,P=4 or N=3..5. The settings may follow the path
