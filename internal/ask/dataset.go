@@ -127,32 +127,11 @@ func (dataset) HasChoiceOfGame() bool            { return false }
 
 // completeView reads the turns from the stored moves, so it does not have to run the game to list them.
 func (d dataset) completeView(ctx context.Context, v *View) (err error) {
-	if d.about.Partial && d.file.Decides(ctx, v.Subject, v.At) {
-		// A partial file stores every position up to some value. So if this position has no row, its value is higher,
-		// and it is a win. If it has a row, v already has the value and addValue does nothing.
-		v.addValue(Worth{v.Rule, engine.UnknownWin})
+	if d.about.Partial {
+		d.completePartialView(ctx, v)
 	}
 	v.Turns, err = d.file.readTurns(ctx, v.question("options", v.Rule.Name))
-	// A partial file lists no turns, so work out here whether play has ended. Where no move is left, a legal pass would
-	// win. So if the position is a loss and has no move, it has no legal turn at all.
-	if own, known := v.Under(v.Rule); d.about.Partial && known && own.Mex == 0 {
-		game, playable := d.file.Game(ctx, "")
-		v.isOver = v.At == "0" || playable && !hasMove(game, v)
-	}
 	return err
-}
-
-// hasMove reports whether the position has a move in the game, which must be built in or shipped. If the game returns
-// an error, hasMove reports true, so that play is never wrongly said to have ended.
-func hasMove(game engine.Game, v *View) (found bool) {
-	if v.State == nil {
-		return v.Heaps.Moves(game, func(engine.Position) { found = true }) != nil || found
-	}
-	definition, _ := engine.DefinitionOf(game)
-	options, err := definition.Options([][]int{v.State})
-	return err != nil || slices.ContainsFunc(options[0], func(o engine.Option) bool {
-		return o.Step == nil || reach.StepsToEdge(v.State, o.Step) > 0
-	})
 }
 
 func (d dataset) figure(ctx context.Context, picture plot.Picture, request plot.Request) (*plot.Figure, error) {

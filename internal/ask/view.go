@@ -100,8 +100,45 @@ type View struct {
 	// SomeWinning is one winning turn. It is set if the full list in Winning is not available, but one such turn is
 	// known.
 	SomeWinning *Turn
-	isOver      bool  // play is known to have ended, though the file lists no turns
-	Lack        error // why the value or else the turns are missing, with what to try
+	// Pass says whether the pass is legal here. The file may know that although it lists no turns.
+	Pass   Legality
+	isOver bool  // play is known to have ended, though the file lists no turns
+	Lack   error // why the value or else the turns are missing, with what to try
+}
+
+// A Legality says whether a turn is legal.
+type Legality int
+
+// The zero Legality means that the file cannot tell.
+const (
+	Legal Legality = iota + 1
+	Illegal
+)
+
+func legalIf(holds bool) Legality {
+	if holds {
+		return Legal
+	}
+	return Illegal
+}
+
+// passLegality works out whether the pass is legal from the turns, or else from the rule and the values. If those do not
+// tell, it returns what the backend has set.
+func (v *View) passLegality() Legality {
+	plain, _ := engine.ParseRule(engine.Plain)
+	own, _ := v.Under(v.Rule)
+	withoutPass, _ := v.Under(plain)
+	nonempty := len(v.Heaps)+states.Counters(v.State) > 0
+	// A position with no move has no turn at all under such a rule, and so loses in normal play.
+	surelyHasMove := withoutPass.Mex != 0 || own.Mex != 0 && !v.Rule.Misere
+	switch when := v.Rule.PassLegal; {
+	case v.HasTurns || v.isOver:
+		return legalIf(slices.ContainsFunc(v.Turns, func(t Turn) bool { return t.Pass }))
+	case when == engine.WhereMayPass, when == engine.WhileMove && !surelyHasMove:
+		return v.Pass
+	default:
+		return legalIf(when.Allows(true, nonempty))
+	}
 }
 
 // Under returns the worth of the position under a rule, if the view has it.
@@ -125,18 +162,12 @@ func (v *View) HasEnded() bool {
 	return ended
 }
 
-// winningPass returns the pass if the values alone show that it is a winning turn, and otherwise nil.
-//
-// A pass that leads to the rule plain wins if it is legal and the plain value is 0. Some rules allow the pass only
-// while a move exists. The position must then have a move if it is a win, because with no move it would have no turn at
-// all, and be a loss.
+// winningPass returns the pass if the values alone show that it is a winning turn, and otherwise nil. A pass that leads
+// to the rule plain wins if it is legal and the plain value is 0.
 func (v *View) winningPass() *Turn {
 	plain, _ := engine.ParseRule(engine.Plain)
-	own, _ := v.Under(v.Rule)
 	afterPass, known := v.Under(plain)
-	passIsLegal := v.Rule.PassLegal == engine.Always || v.Rule.PassLegal == engine.WhileMove ||
-		v.Rule.PassLegal == engine.WhileNonempty && len(v.Heaps)+states.Counters(v.State) > 0
-	if !known || afterPass.Mex != 0 || own.Mex == 0 || v.Rule.AfterPass != engine.Plain || !passIsLegal {
+	if !known || afterPass.Mex != 0 || v.Rule.AfterPass != engine.Plain || v.Pass != Legal {
 		return nil
 	}
 	return &Turn{true, v.At, afterPass}
@@ -206,9 +237,11 @@ func (f *File) view(ctx context.Context, s Subject, at string) (*View, *Question
 		}
 	}
 	v.Lack = f.backend(ctx).completeView(ctx, v)
-	if v.Lack == nil {
+	v.HasTurns = v.Lack == nil
+	v.Pass = v.passLegality()
+	if v.HasTurns {
 		v.Winning = slices.DeleteFunc(slices.Clone(v.Turns), func(t Turn) bool { return t.Mex != 0 })
-		v.HasTurns, v.HasWinning = true, true
+		v.HasWinning = true
 	} else if winning, err := f.readTurns(ctx, v.question("winning-moves", s.Rule.Name)); err == nil {
 		v.Winning, v.HasWinning = winning, true
 	} else {

@@ -33,7 +33,8 @@ type heap struct {
 // A token is the drawing of the pass.
 type token struct {
 	Count, Whose string // how many passes are left, and who may use them
-	Why          string // why the pass is not legal; empty if it is legal, or if that is unknown
+	Why          string // why the pass is not legal, or that this is unknown; empty if it is legal
+	Unknown      bool
 	Href         string // the address that plays the pass, if the player can click the token
 }
 
@@ -73,9 +74,9 @@ func (r request) drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
 	switch {
 	case pass >= 0 && play != nil:
 		b.Token.Href = play(v.Turns[pass])
-	case pass >= 0 || !v.HasTurns && !v.HasEnded() || b.Token.Why != "":
-		// No reason needs adding: the pass is legal, or the file lacks the turns and so its legality is unknown, or
-		// passToken has already given a reason.
+	case v.Pass == ask.Legal || b.Token.Why != "": // No reason is needed, or passToken has given one.
+	case v.Pass != ask.Illegal:
+		b.Token.Why, b.Token.Unknown = "this file cannot tell whether it is legal here", true
 	case v.Rule.PassLegal == engine.WhileMove:
 		b.Token.Why = "not legal when no move is left"
 	case v.Rule.PassLegal == engine.WhereMayPass:

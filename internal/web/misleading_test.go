@@ -1,8 +1,11 @@
 package web_test
 
 import (
+	"net/http"
 	"testing"
 
+	"nimpass/engine"
+	"nimpass/internal/script"
 	kit "nimpass/internal/testkit"
 	"nimpass/schema"
 )
@@ -16,4 +19,32 @@ func TestASearchPrefersTheExactGame(t *testing.T) {
 	}
 	s.shows("/?find=kayl&game=kayles", "<option selected>kayles</option>", "dawsons-kayles</a>")
 	s.shows("/query/heaps?game=kayles&value=15", "2+5+27")
+}
+
+const highPass = "def leaves(heap): return range(heap)\ndef may_pass(board): return max([0] + board) > 2\n"
+
+func TestAPartialFileDrawsThePassAsItIs(t *testing.T) {
+	p := kit.Problem(t, "nim", "own", 3, 7, 0)
+	p.Game = kit.Script(t, highPass)
+	s := siteOfFile(t, kit.Build(t, kit.Capped(p, 0)))
+	s.shows("/position/1+1", `class="token spent"`, "not legal here, by the script")
+	s.shows("/position/3+4", `class="token"`)
+	s.shows("/position/3", `class="token unknown"`, "cannot tell whether it is legal") // a win, so it has no row
+
+	p = kit.Problem(t, "subtract:2", "restrictive", 2, 7, 0)
+	s = siteOfFile(t, kit.Build(t, kit.Capped(p, 0)))
+	s.shows("/position/1+1", `class="token spent"`, "Play has ended")
+	s.shows("/position/2", `class="token"`)
+}
+
+func TestAPartialFileOfStatesShowsAWin(t *testing.T) {
+	site := func(name string, box ...int) site {
+		game, err := script.Known(t.Context(), name)
+		kit.Must(t, err)
+		return siteOfFile(t, kit.Build(t, kit.Capped(engine.Problem{Game: game, Rules: []string{"restrictive"}, Box: box}, 0)))
+	}
+	site("queen", 9, 9).expect("/position/3,3", http.StatusOK, "The player to move wins")
+	site("queen", 9, 9).shows("/position/3,30", `role="alert"`, "not The player to move wins")
+	site("chocolate", 4, 4, 4).expect("/position/1,1,2", http.StatusOK, "The player to move wins")
+	site("chocolate", 4, 4, 4).shows("/position/1,3,1", `role="alert"`, "not The player to move wins") // not legal
 }
