@@ -145,6 +145,10 @@ func (n need) whyUncharted(s Standing) string {
 			return fmt.Sprintf("a heap of %d is beyond this atlas: "+
 				"the single heaps of %s under %s end at %d, and no period is proved",
 				board[0], s.Game, s.Rule, s.LastValue)
+		case s.Reach < 0 && len(board) == 1 && !n.Header.NeedsClasses:
+			return fmt.Sprintf("this atlas has the single heaps of %s only without the pass. A move can split a heap, "+
+				"so a value under %s needs classes, and the atlas was made without them", s.Game, s.Rule)
+		case s.Reach < 0 && len(board) <= 1: // The message at the end of this function says why.
 		case s.Reach < 0:
 			return fmt.Sprintf("%s is not one heap, and this atlas has only the single heaps of %s", board, s.Game)
 		case len(board) > 0 && slices.Max(board) > s.Reach:

@@ -59,7 +59,7 @@ func (n need) missingFromPartial(s schema.Spec) string {
 	case !n.Header.partialAnswersFromRows && (!n.Header.partialAnswersInNim || s.Game != engine.Nim().String()):
 		return n.Name + " needs the other positions too"
 	case n.value > s.MaxValue:
-		return fmt.Sprint("it has no position worth ", n.value)
+		return fmt.Sprint("it cannot say which positions are worth ", n.value)
 	}
 	return ""
 }

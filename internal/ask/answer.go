@@ -58,7 +58,12 @@ func (f *File) QueryOf(ctx context.Context, q *Question) queries.Query {
 	if query, ok := queries.FindFor(f.about(ctx), q.Name); ok {
 		return query
 	}
-	return q.Query
+	query := q.Query
+	if query.Header.Gives == queries.GivesWinningTurns { // Its own help is about the kinds of file that have its SQL.
+		query.Help = "A turn wins if it leaves the opponent a loss. The turns are listed smallest first. " +
+			"They are computed from the game's moves and this file's values."
+	}
+	return query
 }
 
 // matchQuery returns the version of the question's query for this file, and the parameter values to run it with. It

@@ -73,17 +73,18 @@ func (f *File) FigureOfSQL(
 	return figure, append(notes, ofPicture...), err
 }
 
-// SomeState returns a state to use as an example for a dataset of states, or "" if it finds none. It picks a state that
-// is small but not trivial.
-func (f *File) SomeState(ctx context.Context) string {
+// SomeStates returns a few states to use as examples for a dataset of states. It picks states that are small but not
+// trivial.
+func (f *File) SomeStates(ctx context.Context) (states []string) {
 	var rows []struct{ Heaps string }
-	err := f.scan(ctx, &rows, `
+	// The states are only examples, so an error is not worth reporting.
+	_ = f.scan(ctx, &rows, `
 		SELECT heaps FROM (SELECT * FROM positions ORDER BY id LIMIT 200)
-		ORDER BY heap_count DESC, nim_sum DESC, id LIMIT 1`)
-	if err != nil || len(rows) == 0 { // The state is only an example, so an error is not worth reporting.
-		return ""
+		ORDER BY heap_count DESC, nim_sum DESC, id LIMIT 2`)
+	for _, row := range rows {
+		states = append(states, row.Heaps)
 	}
-	return rows[0].Heaps
+	return states
 }
 
 // Groups counts the positions of a whole dataset under the rule, as counts[nimSum][value]. It returns nil if that table

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"nimpass/engine"
+	"nimpass/internal/words"
 )
 
 var (
@@ -146,16 +147,35 @@ func State(text string, coordinates []string) (state []int, err error) {
 			return nil, err
 		}
 	}
-	state, fields, _, _, err := readList(text, "state", "coordinate")
+	state, fields, gaps, _, err := readList(text, "state", "coordinate")
+	if i := slices.IndexFunc(fields, func(f string) bool { return len(f) == 3 && f[0] == '0' }); i > 0 && err == nil {
+		return nil, groupedError(fields, gaps, i-1, "number", ", ")
+	}
 	if err == nil && len(state) != len(coordinates) || trim(text) == "" {
 		return nil, fmt.Errorf("%q is not a state of this game, which has a number for each of (%s)",
 			text, strings.Join(coordinates, ", "))
 	}
-	if i := slices.IndexFunc(fields, func(f string) bool { return len(f) == 3 && f[0] == '0' }); i > 0 && err == nil {
-		return nil, fmt.Errorf("%q is ambiguous: write %s%s for one number, or %[2]s, %[4]d for two",
-			text, fields[i-1], fields[i], state[i])
-	}
 	return state, err
+}
+
+// groupedError returns the error for a list in which the gap after fields[i] may be a thousands separator. The error
+// quotes the whole number around that gap. It also shows how to write those fields as a list with the given joint,
+// unless one of them starts with 0, as no one would write a heap or a coordinate.
+func groupedError(fields, gaps []string, i int, noun, joint string) error {
+	joins := func(at int) bool { return gaps[at] == gaps[i] && len(fields[at]) <= 3 && len(fields[at+1]) == 3 }
+	first, last := i, i+1
+	for first > 0 && joins(first-1) {
+		first--
+	}
+	for last < len(gaps) && joins(last) {
+		last++
+	}
+	parts := fields[first : last+1]
+	text := fmt.Sprintf("%q is ambiguous: write %s for one %s", strings.Join(parts, gaps[i]), strings.Join(parts, ""), noun)
+	if slices.ContainsFunc(parts[1:], func(part string) bool { return part[0] == '0' }) {
+		return errors.New(text + ", without separators")
+	}
+	return fmt.Errorf("%s, or %s for %s", text, strings.Join(parts, joint), words.Count(len(parts), noun))
 }
 
 // Position reads a board. The heaps may come in any order, separated by +, commas, semicolons or spaces, with or
@@ -174,10 +194,8 @@ func Position(text string) (engine.Position, error) {
 	// So [1,200] and 100,200,255 are lists, but 1,200 and 3+1,200 are ambiguous.
 	plainlyList := (bracketed || len(fields) > 2) && len(slices.Compact(slices.Clone(gaps))) == 1
 	for i, gap := range gaps {
-		pair := fields[i] + gap + fields[i+1]
-		if grouped.MatchString(pair) && (fields[i+1][0] == '0' || gap != " " && !plainlyList) {
-			return nil, fmt.Errorf("%q is ambiguous: write %s%s for one heap, or %[2]s+%[3]s for two",
-				pair, fields[i], fields[i+1])
+		if grouped.MatchString(fields[i]+gap+fields[i+1]) && (fields[i+1][0] == '0' || gap != " " && !plainlyList) {
+			return nil, groupedError(fields, gaps, i, "heap", "+")
 		}
 	}
 	slices.Sort(p)

@@ -7,7 +7,9 @@ import (
 	"mime"
 	"os"
 
+	"nimpass/internal/input"
 	"nimpass/internal/output"
+	"nimpass/schema"
 )
 
 // pagedOrDownload returns the requested page of the rows, with a download link for each format. If the request is
@@ -59,16 +61,23 @@ func (r request) download(name, typed string, rows answer) error {
 		return err
 	}
 	extension, mediaType := output.FileType(format)
-	r.attach(name+extension, mediaType+"; charset=utf-8", io.NewSectionReader(temp, 0, size), size)
+	r.attach(name, extension, mediaType+"; charset=utf-8", io.NewSectionReader(temp, 0, size), size)
 	return nil
 }
 
-// attach sends a file for the browser to save.
-func (r request) attach(name, mediaType string, content io.Reader, size int64) {
+// attach sends a file for the browser to save. The notes on a result stay behind on its page, so the file's name says
+// if the rows come from a partial file or stop at a limit.
+func (r request) attach(name, extension, mediaType string, content io.Reader, size int64) {
+	if about, _ := r.about.(schema.Meta); about.Partial {
+		name += "-partial"
+	}
+	if limit, _ := input.Number(r.params.Get("limit")); limit > 0 { // The page has refused an invalid limit.
+		name += fmt.Sprint("-first-", limit)
+	}
 	h := r.out.Header()
 	h.Set("Content-Type", mediaType)
 	h.Set("Content-Length", fmt.Sprint(size))
-	h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + extension}))
 	// If the copy fails, the client has disconnected or can see from Content-Length that the file is incomplete.
 	_, _ = io.Copy(r.out, content)
 }

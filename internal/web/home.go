@@ -108,17 +108,20 @@ func (r request) home() (page, error) {
 // examples lists the positions that may be suggested beside a field, in order of preference.
 var examples = []string{"3+4+5", "2+3+4", "4+7", "2+5", "1+2+3", "2+3", "1+2", "7", "5", "3", "2", "1", "0"}
 
-// example returns a position to suggest beside a field. In a file of states, that is a small state of the file.
-// Otherwise it is the first of the examples that isUsable accepts, or the empty board if isUsable accepts none.
+// example returns a position to suggest beside a field: the first that isUsable accepts of the examples or, in a file
+// of states, of a few small states of the file. If isUsable accepts none, it returns the last of them.
 func (r request) example(isUsable func(position string) bool) string {
+	candidates := examples
 	if r.coordinates() != nil {
-		return r.file.SomeState(r.ctx)
+		candidates = r.file.SomeStates(r.ctx)
 	}
-	i := slices.IndexFunc(examples, isUsable)
-	if i < 0 {
-		i = len(examples) - 1
+	var position string
+	for _, position = range candidates {
+		if isUsable(position) {
+			break
+		}
 	}
-	return examples[i]
+	return position
 }
 
 func (r request) decides(position string) bool {

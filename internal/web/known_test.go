@@ -128,5 +128,5 @@ func TestAUsersOwnWordsAreKept(t *testing.T) {
 	s.expect("/", http.StatusOK, "smallest pair", "Host", "LOCALHOST:80")
 	p := kit.Problem(t, "nim", "restrictive", 2, 4, 0)
 	p.Game = kit.Script(t, "\"\"\"Take one.\n\nIt is a\nsmall game.\"\"\"\ndef leaves(heap):\n    return [heap - 1]\n")
-	inOrder(t, siteOf(t, p).expect("/", http.StatusOK, ""), ">test with a pass</h1>", "<p>Take one.</p>", "<p>It is a small game.</p>")
+	inOrder(t, siteOf(t, p).expect("/", http.StatusOK, ""), ">test (a user’s script) with a pass</h1>", "<p>Take one.</p>", "<p>It is a small game.</p>")
 }

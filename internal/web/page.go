@@ -25,7 +25,7 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"comma": humanize.Comma, "count": func(n int) string { return humanize.Comma(int64(n)) },
-		"clip": hint.Clip, "gameName": gameName, "splitAtLegal": splitAtLegal,
+		"clip": hint.Clip, "splitAtLegal": splitAtLegal,
 		"style": func() (template.CSS, error) {
 			text, err := files.ReadFile("templates/style.css")
 			return template.CSS(text), err

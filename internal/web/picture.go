@@ -122,7 +122,7 @@ func (r request) pictureOfSQL(statement sqltext.Statement, params sqltext.Params
 	if format != "" {
 		drawn, _, err := figure.Draw(r.ctx, format)
 		if err == nil {
-			r.attach("picture."+format, mime.TypeByExtension("."+format), bytes.NewReader(drawn), int64(len(drawn)))
+			r.attach("picture", "."+format, mime.TypeByExtension("."+format), bytes.NewReader(drawn), int64(len(drawn)))
 		}
 		return nil, err
 	}

@@ -112,6 +112,7 @@ func (r request) form(q queries.Query) (fields []field) {
 	if r.backend.HasChoiceOfGame() && !ask.Takes(q, "game") {
 		q.Params = append(slices.Clone(q.Params), queries.Param{Name: "game", Kind: queries.Game})
 	}
+	given := r.subject.Values() // the examples of the fields so far
 	for _, p := range q.Params {
 		f := field{Name: p.Name, Help: p.Help, Value: strings.Join(r.params[p.Name], " + "), Required: p.Required}
 		if i := slices.IndexFunc(menus, func(m field) bool { return m.Name == p.Name }); i >= 0 {
@@ -122,7 +123,7 @@ func (r request) form(q queries.Query) (fields []field) {
 		} else if p.Kind == queries.Game || p.Name == "contains" && r.coordinates() != nil && f.Value == "" {
 			continue
 		} else if p.Kind == queries.Position {
-			r.explainPosition(&f, q)
+			r.explainPosition(&f, q, given)
 		}
 		// The query periods lists all games and rules unless one is named, so its menus have an entry "all".
 		if q.Header.Gives == queries.GivesPeriods && (p.Kind == queries.Game || p.Kind == queries.Rule) && !f.Hidden {
@@ -152,8 +153,9 @@ func (r request) ruleToCompare(earlier []field) string {
 var exampleInHelp = regexp.MustCompile(`, such as [\d+]+(, or the state)?`)
 
 // explainPosition adjusts a field that takes a position. In a file of states, it labels the field with the names of the
-// coordinates. If the field is required, it puts an example that this file can answer into the field's help.
-func (r request) explainPosition(f *field, q queries.Query) {
+// coordinates. If the field is required, it puts an example that this file can answer into the field's help, and
+// adds it to given, which holds the examples of the earlier fields. No two fields get the same example.
+func (r request) explainPosition(f *field, q queries.Query, given ask.Values) {
 	if names := r.coordinates(); names != nil {
 		f.Label = strings.Join(names, ", ")
 	}
@@ -161,14 +163,15 @@ func (r request) explainPosition(f *field, q queries.Query) {
 		return
 	}
 	example := r.example(func(position string) bool {
-		values := r.subject.Values()
+		values := maps.Clone(given)
 		for _, p := range q.Params {
-			if p.Required {
+			if p.Required && given[p.Name] == "" {
 				values[p.Name] = map[bool]string{true: position, false: "0"}[p.Kind == queries.Position]
 			}
 		}
-		return r.file.Accepts(r.ctx, q.Name, values)
+		return !slices.Contains(slices.Collect(maps.Values(given)), position) && r.file.Accepts(r.ctx, q.Name, values)
 	})
+	given[f.Name] = example
 	if exampleInHelp.MatchString(f.Help) {
 		f.Help = exampleInHelp.ReplaceAllString(f.Help, ", such as "+example)
 	} else {

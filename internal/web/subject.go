@@ -56,8 +56,14 @@ func (s subject) after(rule engine.Rule) subject {
 	return s
 }
 
-// gameName returns the name of a game for a heading: the stored name without "script:", shortened if it is very long.
-func gameName(stored string) string { return hint.Clip(strings.TrimPrefix(stored, "script:")) }
+// gameName returns the name of a game for a heading, shortened if it is very long. A user's script is named as one,
+// because it may have the name of a built-in game and other moves.
+func gameName(stored string) string {
+	if script.IsUserScript(stored) {
+		return hint.Clip(strings.TrimPrefix(stored, "script:")) + " (a user’s script)"
+	}
+	return hint.Clip(stored)
+}
 
 // withHiddenFields returns the fields in shown, preceded by hidden fields that carry the subject's game and rule
 // through a form. It adds no hidden field for a name that shown already has.
