@@ -99,14 +99,14 @@ func TestBrowserFromTheFirstPageToADownload(t *testing.T) {
 		if strings.Contains(text, "worth") || strings.Contains(text, "loss") {
 			t.Errorf("the values show:\n%s", text)
 		}
-		text = b.follow(click(".turns li:last-child a"), "The file")
+		text = b.follow(click(".turns li:last-child button"), "The file")
 	}
 	contains(t, text, "The file wins")
 	b.follow(chromedp.Navigate(address + "position/1+2?play=you"))
 	b.follow(click(`a[href*="play=file"]`), "The file passed.")
 	b.hasRuleInForce("plain")
-	b.follow(click(`a[aria-label="Take 1 from the heap of 2"]`), "You moved from 1+2 to 1+1.", "The file moved from 1+1 to 1.")
-	b.follow(click(`.heap a`), "You win")
+	b.follow(click(`button[aria-label="Take 1 from the heap of 2"]`), "You moved from 1+2 to 1+1.", "The file moved from 1+1 to 1.")
+	b.follow(click(`.heap button`), "You win")
 	b.follow(click(`#again`), "The file passed.", "Your turn")
 	b.follow(chromedp.Navigate(address + "position/1+2?play=you"))
 	b.follow(click(`#pass`), "You passed.", "The file moved from 1+2 to 1+1.")
@@ -127,6 +127,38 @@ func TestBrowserFromTheFirstPageToADownload(t *testing.T) {
 		got, _ := os.ReadFile(filepath.Join(downloads, "heaps-nim-restrictive-10.csv"))
 		return string(got) == want
 	})
+}
+
+func TestBrowserOnAPhone(t *testing.T) {
+	b := newTab(t)
+	dir, _ := withOld(t)
+	sh(t, dir, "nimpass build --max-heap 40 -d large.db && nimpass build --game chocolate --max-heap 12 -d states.db")
+	large, states := serve(t, dir, "-d large.db"), serve(t, dir, "-d states.db")
+	holds := func(what, condition string) {
+		t.Helper()
+		if get(b, chromedp.Evaluate[int64](`{ const box = s => document.querySelector(s).getBoundingClientRect(); +(`+condition+`) }`)) != 1 {
+			t.Errorf("it is not so that %s", what)
+		}
+	}
+	const fieldHasFocus = `document.querySelector('#leave input[name=leave]').autofocus`
+	b.do(chromedp.EmulateViewport(375, 600))
+	b.follow(chromedp.Navigate(large + "position/20+30+40?play=you"))
+	holds("the gap of a tall heap is below its counters", `box('.gap').top >= box('.heap button').bottom`)
+	b.follow(enter("#leave input[name=leave]", "20+30+39"), "You moved from 20+30+40 to 20+30+39.")
+	holds("the field has the focus after a typed turn", fieldHasFocus)
+	b.follow(enter("#leave input[name=leave]", "99"), "no move from")
+	holds("the error is on the screen", `box('.refusal').top >= 0 && box('.refusal').bottom <= innerHeight`)
+	b.follow(click(".heap button"), "You moved")
+	holds("a click does not call up the keyboard", "!"+fieldHasFocus)
+
+	for width := int64(300); width < 420; width += 15 {
+		b.do(chromedp.EmulateViewport(width, 600), chromedp.Navigate(states+"position/10,5,12?play=you&leave=9,5,12"))
+		holds("no state breaks", `document.querySelectorAll('.finding .state').length >= 2 &&
+			[...document.querySelectorAll('.state')].every(state => state.getClientRects().length == 1)`)
+	}
+
+	b.follow(chromedp.Navigate(large + "sql?view=picture&q=SELECT+h1,h2+FROM+positions+WHERE+h3=:h&:h=3"))
+	b.follow(enter(`input[name=":h"]`, "0"), "Download the picture")
 }
 
 func TestBrowserShowsEveryPageAtBothWidths(t *testing.T) {

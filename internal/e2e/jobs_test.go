@@ -56,10 +56,10 @@ func TestBrowserDoesOneJobAfterAnother(t *testing.T) {
 				b.follow(click("#study"), "Its options")
 				text := b.follow(click("#play"), opening)
 				for strings.Contains(text, "Your turn") {
-					text = b.follow(click(".turns li:first-child a"), "You ")
+					text = b.follow(click(".turns li:first-child button"), "You ")
 				}
 				b.follow(click("#again"), opening)
-				if strings.Contains(b.follow(click(".turns li:first-child a")), "under restrictive") {
+				if strings.Contains(b.follow(click(".turns li:first-child button")), "under restrictive") {
 					t.Error("nobody has passed")
 				}
 				b.follow(click(home))

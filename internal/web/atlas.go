@@ -42,12 +42,15 @@ func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error
 	v := &atlasPage{homePage: home, Search: r.search(typed), IsSearch: typed != "" || r.params.Has("page")}
 	v.Title, v.Finding = "An atlas of games with a pass", "This atlas has "+findings+"."
 	// The user can pick any game in these boxes, so they are offered even if the preselected game cannot answer them.
-	example := field{Help: "such as " + r.example(r.everyGameDecides)}
-	v.Boxes = []box{r.lookUpBox(example)}
+	games := append([]string{r.subject.Game}, r.backend.Games(r.ctx)...)
+	v.Boxes = []box{r.lookUpBox(r.exampleForAll(games))}
 	if about.Budget.MaxClasses > 0 {
 		v.Boxes = append(v.Boxes, r.backwardBox("heaps"))
 	}
-	v.Boxes = append(v.Boxes, r.playBox(example, "you"))
+	playable := slices.DeleteFunc(slices.Clone(games[:min(len(games), longestMenu+1)]), r.cannotPlay)
+	if len(playable) > 0 {
+		v.Boxes = append(v.Boxes, r.playBox(r.exampleForAll(playable), "you"))
+	}
 	if r.static {
 		v.Scripts = about.Scripts
 	}
@@ -55,13 +58,16 @@ func (r request) atlasHome(home homePage, about schema.Atlas) (_ page, err error
 	return v, err
 }
 
-// everyGameDecides reports whether the atlas can say who wins the position in the subject's game, and in each of the
-// atlas's first longestMenu games.
-func (r request) everyGameDecides(position string) bool {
-	games := r.backend.Games(r.ctx)
-	return r.decides(position) && !slices.ContainsFunc(games[:min(len(games), longestMenu)], func(game string) bool {
-		return !r.file.Decides(r.ctx, ask.Subject{Game: game, Rule: r.subject.Rule}, position)
-	})
+// exampleForAll returns a field for a position, with an example that the atlas can decide in the first of the games, and
+// in the other games of a menu. It leaves aside any other game for which the atlas knows no heap at all.
+func (r request) exampleForAll(games []string) field {
+	decides := func(game, position string) bool {
+		return r.file.Decides(r.ctx, ask.Subject{Game: game, Rule: r.subject.Rule}, position)
+	}
+	return field{Help: "such as " + r.example(func(position string) bool {
+		return decides(games[0], position) && !slices.ContainsFunc(games[:min(len(games), longestMenu+1)],
+			func(game string) bool { return decides(game, "1") && !decides(game, position) })
+	})}
 }
 
 // search returns the fields of the form that finds games.

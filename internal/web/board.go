@@ -26,8 +26,8 @@ type coordinate struct {
 // A heap is the drawing of one heap. Only the top drawnCounters counters of a large heap are drawn.
 type heap struct {
 	Size     int
-	Counters []link // from the bottom up; a link's text says what clicking the counter does
-	Gap      bool   // the lower counters are left out
+	Counters []button // from the bottom up; a button's text says what clicking the counter does
+	Gap      bool     // the lower counters are left out
 }
 
 // A token is the drawing of the pass.
@@ -35,45 +35,44 @@ type token struct {
 	Count, Whose string // how many passes are left, and who may use them
 	Why          string // why the pass is not legal, or that this is unknown; empty if it is legal
 	Unknown      bool
-	Href         string // the address that plays the pass, if the player can click the token
+	Turn         int // as in a [button]
 }
 
 const drawnCounters = 16
 
-// drawBoard returns the drawing of a position. During a game, play returns the address that takes a turn, and a counter
-// becomes a link if removing it and the counters above it is a legal move. Outside a game, play is nil and the drawing
-// has no links.
-func (r request) drawBoard(v *ask.View, play func(ask.Turn) string) (b board) {
+// drawBoard returns the drawing of a position. If the user is playing, a counter becomes a button if removing it and the
+// counters above it is a legal move.
+func (r request) drawBoard(v *ask.View, playing bool) (b board) {
 	for i := 0; i < min(len(v.State), len(r.coordinates())); i++ {
 		b.Coordinates = append(b.Coordinates, coordinate{r.coordinates()[i], v.State[i]})
 	}
-	moves, pass := make(map[string]ask.Turn), slices.IndexFunc(v.Turns, func(t ask.Turn) bool { return t.Pass })
-	for i := 0; play != nil && i < len(v.Turns); i++ {
+	moves, pass := make(map[string]int), slices.IndexFunc(v.Turns, func(t ask.Turn) bool { return t.Pass })
+	for i := 0; playing && i < len(v.Turns); i++ {
 		if i != pass {
-			moves[v.Turns[i].To] = v.Turns[i]
+			moves[v.Turns[i].To] = i + 1
 		}
 	}
-	clickable := make(map[string]bool)
+	clickable := make(map[int]bool)
 	for i, size := range v.Heaps {
 		h := heap{Size: size, Gap: size > drawnCounters}
 		for left := max(0, size-drawnCounters); left < size; left++ {
 			to := slices.Concat(v.Heaps[:i], v.Heaps[i+1:], []int{left})
 			to = slices.DeleteFunc(to, func(n int) bool { return n == 0 })
 			slices.Sort(to)
-			var counter link
+			var counter button
 			if turn, legal := moves[to.String()]; legal {
-				counter = link{fmt.Sprintf("Take %d from the heap of %d", size-left, size), play(turn)}
-				clickable[turn.To] = true
+				counter = button{fmt.Sprintf("Take %d from the heap of %d", size-left, size), turn}
+				clickable[turn] = true
 			}
 			h.Counters = append(h.Counters, counter)
 		}
 		b.Heaps = append(b.Heaps, h)
 	}
 	b.Clickable, b.HasOtherMoves = len(clickable) > 0, len(clickable) < len(moves)
-	b.Token = passToken(v.Rule, play != nil)
+	b.Token = passToken(v.Rule, playing)
 	switch {
-	case pass >= 0 && play != nil:
-		b.Token.Href = play(v.Turns[pass])
+	case pass >= 0 && playing:
+		b.Token.Turn = pass + 1
 	case v.Pass == ask.Legal || b.Token.Why != "": // No reason is needed, or passToken has given one.
 	case v.Pass != ask.Illegal:
 		b.Token.Why, b.Token.Unknown = "this file cannot tell whether it is legal here", true

@@ -141,7 +141,7 @@ func steps(from, page string) (found []step) {
 		for _, field := range filledIn.FindAllStringSubmatch(f[0], -1) {
 			values.Add(html.UnescapeString(field[1]), html.UnescapeString(field[2]+field[3]))
 		}
-		complete := true
+		complete := !strings.Contains(f[0], `required><option value="">`) // Such a menu needs a choice.
 		for _, field := range toFillIn.FindAllStringSubmatch(html.UnescapeString(f[0]), -1) {
 			example := cmp.Or(field[1], map[string]string{"value": "0"}[field[2]])
 			values.Set(field[2], example)
@@ -235,20 +235,36 @@ func TestEachQueryThatNeedsSomethingHasItsForm(t *testing.T) {
 }
 
 var (
-	turnLink    = regexp.MustCompile(`<li><a href="(/position[^"]*)"`)
-	counterLink = regexp.MustCompile(`<a (?:class="token" id="pass" )?href="(/position[^"]*turns=[^"]*)"`)
+	turnButton    = regexp.MustCompile(`<li><button form="leave" name="turn" value="(\d+)"`)
+	counterButton = regexp.MustCompile(`<button (?:class="token" id="pass" )?form="leave" name="turn" value="(\d+)" formnovalidate(?: aria|>\d pass|>no)`)
+	turnForm      = regexp.MustCompile(`(?s)<form action="([^"]*)" id="leave">.*?</form>`)
+	hiddenField   = regexp.MustCompile(`type="hidden" name="([^"]*)" value="([^"]*)"`)
 )
 
-// playOut takes random turns among those links until the game ends, and returns its last page.
-func (s site) playOut(r *rand.Rand, start string, links *regexp.Regexp) string {
+// buttonIn returns the address to which the page's button for the named turn leads.
+func buttonIn(page, turn string) string {
+	return pressing(page, regexp.MustCompile(`value="(\d+)" formnovalidate>` + regexp.QuoteMeta(turn) + `</button>`).FindStringSubmatch(page)[1])
+}
+
+// pressing returns the address to which the page's button for a turn leads.
+func pressing(page, turn string) string {
+	form, values := turnForm.FindStringSubmatch(page), url.Values{"turn": {turn}, "leave": {""}}
+	for _, field := range hiddenField.FindAllStringSubmatch(form[0], -1) {
+		values.Set(field[1], html.UnescapeString(field[2]))
+	}
+	return html.UnescapeString(form[1]) + "?" + values.Encode()
+}
+
+// playOut takes random turns among those buttons until the game ends, and returns its last page.
+func (s site) playOut(r *rand.Rand, start string, buttons *regexp.Regexp) string {
 	s.t.Helper()
 	page := s.expect(start, http.StatusOK, "")
 	for !strings.Contains(page, `id="result"`) && !s.t.Failed() {
-		turns := links.FindAllStringSubmatch(page, -1)
+		turns := buttons.FindAllStringSubmatch(page, -1)
 		if turns == nil {
 			s.t.Fatalf("the game from %s has no turn and no end:\n%s", start, page[strings.Index(page, "<main"):])
 		}
-		page = s.expect(html.UnescapeString(turns[r.IntN(len(turns))][1]), http.StatusOK, "The game so far")
+		page = s.expect(pressing(page, turns[r.IntN(len(turns))][1]), http.StatusOK, "The game so far")
 	}
 	return page
 }
@@ -260,12 +276,12 @@ func TestGamesEndInEveryKindOfFile(t *testing.T) {
 		{"two reaches", "9+10?game=0.22&rule=nonempty"}, {"two reaches", "4+9?game=kayles"}, {"sheets", "3+20+31?"}, {"script", "8+9?"},
 		{"states", "5,4?"},
 	} {
-		s, links := newSite(t, kindsOfFile[game[0]](t), web.DefaultLimits()), counterLink
+		s, buttons := newSite(t, kindsOfFile[game[0]](t), web.DefaultLimits()), counterButton
 		if game[0] == "states" { // A state has no counters to click.
-			links = turnLink
+			buttons = turnButton
 		}
 		for range kit.Rounds(5) {
-			if page := s.playOut(r, "/position/"+game[1]+"&play=you", links); !strings.Contains(page, "Play again") {
+			if page := s.playOut(r, "/position/"+game[1]+"&play=you", buttons); !strings.Contains(page, "Play again") {
 				t.Errorf("%s ends with no way to play again", game)
 			}
 		}
@@ -282,7 +298,7 @@ func TestTheFileWinsFromAWin(t *testing.T) {
 			path, rule = atlasOf(t, 3, bothRules[:1], o.Problem.Game.String()), "restrictive"
 		}
 		first := map[string]string{"win": "file", "loss": "you"}[o.Outcome(start, rule)]
-		page := newSite(t, path, web.DefaultLimits()).playOut(r, "/position/"+start+"?rule="+rule+"&play="+first, turnLink)
+		page := newSite(t, path, web.DefaultLimits()).playOut(r, "/position/"+start+"?rule="+rule+"&play="+first, turnButton)
 		if !strings.Contains(page, "The file wins") {
 			t.Errorf("%s under %s: the file lost from %s", o.Problem.Game, rule, start)
 		}

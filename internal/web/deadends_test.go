@@ -84,7 +84,7 @@ func TestAPageKeepsWhatTheUserChose(t *testing.T) {
 	s.shows(s.linkAfter(page, `<tr><td><a `), "in force is <strong>plain</strong>. Other pages are under <strong>no_repeat</strong>")
 	page = s.shows(s.linkAfter(page, `<td>pass</td><td><a `))
 	page = s.shows(s.linkAfter(page, `id="play" `))
-	page = s.shows(s.linkAfter(page, `<li><a `), `"/sql?rule=no_repeat"`, `name="heaps" value="1+2"`)
+	page = s.shows(pressing(page, "1"), `"/sql?rule=no_repeat"`, `name="heaps" value="1+2"`)
 	s.shows(s.linkAfter(page, `id="(?:restart|again)" `), "The position 1+2", `"/sql?rule=no_repeat"`)
 	s.shows("/sql?rule=no_repeat", "rule+%3D+%27no_repeat%27", "not rule+%3D+%27restrictive%27")
 

@@ -137,7 +137,7 @@ func (r request) boxes(backward string, known ...field) (boxes []box) {
 	if !s.Rule.HasValues || r.file.WhyUnanswerable(r.ctx, backward, s) == nil {
 		boxes = append(boxes, r.backwardBox(backward, known...))
 	}
-	if v, err := r.file.View(r.ctx, s, example); err == nil && v.HasTurns {
+	if !r.cannotPlay(s.Game) {
 		boxes = append(boxes, r.playBox(field{Help: "to start from", Value: example}, "you"))
 	}
 	return boxes
@@ -161,9 +161,24 @@ func (r request) backwardBox(query string, known ...field) box {
 		slices.Concat([]field{value}, known, r.menus(r.backend.Rules()))}
 }
 
+// cannotPlay reports whether no game against the file can start from a position of the named game, other than the empty
+// board. To play, the file must be able to list the turns, and know what each is worth.
+func (r request) cannotPlay(game string) bool {
+	s := ask.Subject{Game: game, Rule: r.subject.chosen}
+	return r.file.WhyUnanswerable(r.ctx, "options", s) != nil || r.coordinates() == nil && !r.file.Decides(r.ctx, s, "1")
+}
+
+// playBox returns the form that starts a game. Its menu offers only the games that can be played.
 func (r request) playBox(heaps field, first string) box {
 	who := field{Name: "play", Label: "who moves first", Value: first, Choices: []string{"you", "file"}}
-	return box{"start", "Play against the file", "/position", "Play", slices.Insert(r.lookUpBox(heaps).Fields, 1, who)}
+	fields := slices.Insert(r.lookUpBox(heaps).Fields, 1, who)
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.Name == "game" }); i >= 0 {
+		fields[i].Choices = slices.DeleteFunc(slices.Clone(fields[i].Choices), r.cannotPlay)
+		if r.cannotPlay(fields[i].Value) { // The user must pick another game, and none is picked for them.
+			fields[i].Value, fields[i].EmptyChoice = "", "choose one"
+		}
+	}
+	return box{"start", "Play against the file", "/position", "Play", fields}
 }
 
 // headings and stateHeadings map the names of columns to the headings that the home page shows, in a file of heaps and

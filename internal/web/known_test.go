@@ -63,7 +63,7 @@ func TestWhatIsCutOrBoundedSaysSo(t *testing.T) {
 
 func TestLinksThatLeaveAGameKeepTheChosenRule(t *testing.T) {
 	s := siteOf(t, kit.Problem(t, "nim", "restrictive,nonempty", 3, 7, 0))
-	played := s.expect(linkIn(s.expect("/position/2+3+4?play=you&rule=nonempty", http.StatusOK, ""), "pass"), http.StatusOK, "")
+	played := s.expect(buttonIn(s.expect("/position/2+3+4?play=you&rule=nonempty", http.StatusOK, ""), "pass"), http.StatusOK, "")
 	studied := s.expect(linkIn(s.expect("/position/1+2+3?rule=nonempty", http.StatusOK, ""), "pass"), http.StatusOK, "")
 	for _, page := range []string{played, studied, s.expect(linkIn(studied, "1+2"), http.StatusOK, "")} {
 		inOrder(t, page, `data-rule="plain"`)

@@ -25,13 +25,21 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"comma": humanize.Comma, "count": func(n int) string { return humanize.Comma(int64(n)) },
-		"clip": hint.Clip, "splitAtLegal": splitAtLegal,
+		"clip": hint.Clip, "prose": prose, "splitAtLegal": splitAtLegal,
 		"style": func() (template.CSS, error) {
 			text, err := files.ReadFile("templates/style.css")
 			return template.CSS(text), err
 		},
 	}).ParseFS(files, "templates/*.html"))
 })
+
+// shortState matches a state that fits on one line of a phone.
+var shortState = regexp.MustCompile(`\(\d{1,5}(?:, \d{1,5}){1,4}\)`)
+
+// prose escapes a text for a page, and keeps each state in it from breaking across two lines.
+func prose(text string) template.HTML {
+	return template.HTML(shortState.ReplaceAllString(template.HTMLEscapeString(text), `<span class="state">$0</span>`))
+}
 
 var definitionOfLegal = regexp.MustCompile(`(?m)^(?:def +)?legal\b`)
 
@@ -89,6 +97,9 @@ func (r request) refuse(f *frame, err error) {
 		err = context.Cause(r.ctx)
 	}
 	why := r.note(r.file.Explain(err))
+	if errors.Is(err, errCrossSite) { // Unlike the form, this link keeps the page number and the format.
+		why.Links = append(why.Links, link{"Run it exactly as the link asks", r.URL.RequestURI()})
+	}
 	statuses := map[hint.Fault]int{
 		hint.Absent: http.StatusNotFound, hint.Untrusted: http.StatusForbidden, hint.Busy: http.StatusServiceUnavailable,
 	}

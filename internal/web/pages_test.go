@@ -66,7 +66,7 @@ func TestARuleWithNoValuesGivesItsLosses(t *testing.T) {
 func TestAnAtlasKeepsItsGameAndRule(t *testing.T) {
 	s := newSite(t, atlasOf(t, 200, bothRules, "nim", "kayles", "0.22", "0.74"), web.DefaultLimits())
 	start := s.expect("/position/9+10?game=0.22&rule=nonempty&play=you", http.StatusOK, "")
-	inOrder(t, s.expect(linkIn(start, "pass"), http.StatusOK, ""), "You passed.", "The file moved from 9+10")
+	inOrder(t, s.expect(buttonIn(start, "pass"), http.StatusOK, ""), "You passed.", "The file moved from 9+10")
 	lacks(t, s.expect("/position/900+1000+7?game=nim&rule=nonempty", http.StatusBadRequest, "nonempty"), "under restrictive")
 
 	told := s.expect(sql("SELECT 'kayles' AS game, 'nonempty' AS rule, '3' AS heaps"), http.StatusOK, "")
@@ -98,7 +98,9 @@ func TestNoParameterIsDroppedInSilence(t *testing.T) {
 	s.expect("/sql?q=SELECT+6*7000;", http.StatusOK, "42000")
 	s.expect("/sql?q=SELECT+7+%+2", http.StatusBadRequest, "%25")
 	s.expect("/query/heaps?value=4&nim-sum=3", http.StatusOK, `name="nim_sum" value="3"`)
-	s.expect(sql("SELECT * FROM moves")+"&page=2", http.StatusForbidden, `name="page" value="2"`, "Sec-Fetch-Site", "cross-site")
+	linked := s.expect(sql("SELECT * FROM moves")+"&page=2", http.StatusForbidden, "", "Sec-Fetch-Site", "cross-site")
+	lacks(t, linked, `name="page"`) // The form is for SQL that may have been edited.
+	s.expect(linkIn(linked, "Run it exactly as the link asks"), http.StatusOK, "Rows 201 to 400")
 	for _, page := range []string{"/?", "/query?", "/position/3?", "/sql?q=SELECT+1&", "/picture/groups?"} {
 		s.expect(page+"rul=plain", http.StatusBadRequest, `no parameter "rul"`)
 	}
@@ -126,8 +128,8 @@ func TestPlayOnTheBoard(t *testing.T) {
 	s := defaultSite(t)
 	// In 2+3+4, clicking the second counter from the top of the heap of 4 takes two counters.
 	start := s.expect("/position/2+3+4?play=you", http.StatusOK, "Take 2 from the heap of 4")
-	take := regexp.MustCompile(`href="([^"]*)" aria-label="Take 2 from the heap of 4"`).FindStringSubmatch(start)[1]
-	page := s.expect(html.UnescapeString(take), http.StatusOK, "You moved from 2+3+4 to 2+2+3.")
+	take := regexp.MustCompile(`value="(\d+)" formnovalidate aria-label="Take 2 from the heap of 4"`).FindStringSubmatch(start)[1]
+	page := s.expect(pressing(start, take), http.StatusOK, "You moved from 2+3+4 to 2+2+3.")
 	values := s.expect(linkIn(page, "Show the values"), http.StatusOK, "for the opponent")
 	lacks(t, s.expect(linkIn(values, "Play against the file"), http.StatusOK, "You moved from 2+3+4 to 2+2+3."), "let the file move first")
 	s.expect("/position/0", http.StatusOK, "not legal when no move is left")
@@ -159,8 +161,8 @@ func TestInMiserePlayThePlayerWithNoTurnWins(t *testing.T) {
 
 	// Taking the last counter loses, and passing wins.
 	start := s.expect("/position/1?play=you", http.StatusOK, "Your turn")
-	inOrder(t, s.expect(linkIn(start, "0"), http.StatusOK, ""), "The file wins", "The file has no legal turn, which wins")
-	inOrder(t, s.expect(linkIn(start, "pass"), http.StatusOK, ""), "The file moved from 1 to 0.", "You win", "You have no legal turn, which wins")
+	inOrder(t, s.expect(buttonIn(start, "0"), http.StatusOK, ""), "The file wins", "The file has no legal turn, which wins")
+	inOrder(t, s.expect(buttonIn(start, "pass"), http.StatusOK, ""), "The file moved from 1 to 0.", "You win", "You have no legal turn, which wins")
 }
 
 func TestAScriptsOwnPassIsPlayedFromTheFile(t *testing.T) {
@@ -168,7 +170,7 @@ func TestAScriptsOwnPassIsPlayedFromTheFile(t *testing.T) {
 	s := siteOf(t, engine.Problem{Game: game, Rules: []string{"own"}, Bounds: engine.Bounds{Heaps: 2, MaxHeap: 3}})
 	lacks(t, s.expect("/position/2?play=you", http.StatusOK, "not legal here"), `id="pass"`)
 	empty := s.expect("/position/0?play=you", http.StatusOK, `id="pass"`)
-	inOrder(t, s.expect(linkIn(empty, "pass"), http.StatusOK, ""), "You passed.", "You win", "The file has no legal turn.")
+	inOrder(t, s.expect(buttonIn(empty, "pass"), http.StatusOK, ""), "You passed.", "You win", "The file has no legal turn.")
 
 	// Another game does not inherit the script's pass.
 	s.shows("/position/3?game=kayles", "nimpass solve 3 --game kayles", "not may_pass")

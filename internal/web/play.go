@@ -71,9 +71,18 @@ func turnText(t ask.Turn) string {
 }
 
 // after returns the address of the game after the turn t, with the given player to move next.
-func (h history) after(s subject, t ask.Turn, player string) string {
+func (r request) after(h history, t ask.Turn, player string) string {
 	h.turns = append(slices.Clone(h.turns), turnText(t))
-	return s.after(t.Rule).position(t.To, h.parameters(s, player)...)
+	pairs := h.parameters(r.subject, player)
+	if r.isTyping() {
+		pairs = append(pairs, "typed", "yes")
+	}
+	return r.subject.after(t.Rule).position(t.To, pairs...)
+}
+
+// isTyping reports whether the user has typed their latest turn, and so wants the field for the next to have the focus.
+func (r request) isTyping() bool {
+	return r.params.Has("typed") || r.params.Has("leave") && !r.params.Has("turn")
 }
 
 // parameters returns the parameters that carry the game in an address, as alternating names and values. If an address
@@ -89,8 +98,17 @@ func (h history) parameters(s subject, player string) []string {
 	return pairs
 }
 
-// typedTurn returns the legal turn that the player typed. The text is either the position to move to, or "pass".
-func (r request) typedTurn(v *ask.View, typed string) (ask.Turn, error) {
+// chosenTurn returns the legal turn that the player chose. A button sends the parameter turn, which counts the view's
+// turns from 1. Otherwise the parameter leave has what the player typed: the position to move to, or "pass".
+func (r request) chosenTurn(v *ask.View) (ask.Turn, error) {
+	if r.params.Has("turn") {
+		n, err := input.Number(r.params.Get("turn"))
+		if err != nil || n < 1 || n > len(v.Turns) {
+			return ask.Turn{}, fmt.Errorf("%s has no turn number %q", v.At, r.params.Get("turn"))
+		}
+		return v.Turns[n-1], nil
+	}
+	typed := r.params.Get("leave")
 	wanted := strings.ToLower(strings.TrimSpace(typed))
 	if wanted != "pass" {
 		stored, err := r.storedPosition(typed)
@@ -109,10 +127,17 @@ func (r request) typedTurn(v *ask.View, typed string) (ask.Turn, error) {
 	return ask.Turn{}, fmt.Errorf("no move from %s leads to %s", v.At, wanted)
 }
 
-// turnForm returns the form in which the player types a turn.
+// A button takes a turn by submitting the form of turnForm. The form holds the history once for all the buttons. As
+// links, thousands of turns would each have to repeat it.
+type button struct {
+	Text string
+	Turn int // counts the view's turns from 1; 0 if there is no turn to take, and so no button
+}
+
+// turnForm returns the form in which the player types a turn, and which each button submits.
 func (r request) turnForm(h history, at string) box {
 	leave := field{Name: "leave", Label: cmp.Or(strings.Join(r.coordinates(), ", "), "heaps"), Help: "after your move",
-		Required: true, Value: r.params.Get("leave")}
+		Required: true, Value: r.params.Get("leave"), Focus: r.isTyping()}
 	fields, pairs := []field{leave}, h.parameters(r.subject, "you")
 	for i := 0; i < len(pairs); i += 2 {
 		fields = append(fields, field{Name: pairs[i], Value: pairs[i+1], Hidden: true})
@@ -156,8 +181,8 @@ type match struct {
 	SoFar  []string // the sentences for all the turns
 	// Once play has ended, these say who has won, and who was left with no turn. Each is "you" or "file".
 	Winner, Stuck string
-	Pass          string      // the address of the pass, if it is legal
-	Moves         *resultPage // a page of the legal moves, each linked to the address that plays it
+	Buttons       []button    // the pass, if it is legal, and then the moves of this page
+	Moves         *resultPage // says which page of the legal moves this is
 	FileFirst     string      // the address that lets the file move first
 	Again         string      // the address that restarts the game
 	TypeIn        box         // the form in which the user types a turn
@@ -189,24 +214,22 @@ func (r request) match(h history, v *ask.View) (m *match, err error) {
 		m.FileFirst = s.position(h.start, "play", "file")
 	}
 	m.TypeIn = r.turnForm(h, v.At)
-	turns := v.Turns
-	if v.State != nil {
-		turns = slices.SortedStableFunc(slices.Values(turns), func(a, b ask.Turn) int {
-			return slices.Compare(direction(v.State, a.To), direction(v.State, b.To))
-		})
-	}
-	var moves []ask.Turn
-	var rows [][]output.Cell
-	for _, t := range turns {
+	var moves []button
+	for i, t := range v.Turns {
 		if t.Pass {
-			m.Pass = h.after(s, t, "file")
+			m.Buttons = []button{{"pass", i + 1}}
 		} else {
-			moves, rows = append(moves, t), append(rows, []output.Cell{output.Text(t.To)})
+			moves = append(moves, button{t.To, i + 1})
 		}
 	}
-	m.Moves, err = linker{request: r}.paged(listing([]string{"turn"}, rows))
-	for i := 0; err == nil && i < len(m.Moves.Rows); i++ {
-		m.Moves.Rows[i][0].Href = h.after(s, moves[m.Moves.skip+i], "file")
+	if v.State != nil {
+		slices.SortStableFunc(moves, func(a, b button) int {
+			return slices.Compare(direction(v.State, a.Text), direction(v.State, b.Text))
+		})
+	}
+	m.Moves, err = linker{request: r}.paged(listing(nil, slices.Repeat([][]output.Cell{{}}, len(moves))))
+	if err == nil {
+		m.Buttons = append(m.Buttons, moves[m.Moves.skip:m.Moves.Last]...)
 	}
 	return m, err
 }

@@ -68,7 +68,7 @@ func (r request) positionPage(typed, first string) positionPage {
 		typed = ""
 	}
 	another := r.lookUpBox(field{Value: typed})
-	if first != "" {
+	if first != "" && !r.cannotPlay(r.subject.Game) {
 		another = r.playBox(field{Value: typed}, first)
 	}
 	another.ID = "another"
@@ -89,10 +89,10 @@ func position(r request) error {
 
 // fillPositionPage fills in the page of a position. If the request leads to a turn in a game, it returns the address of
 // the position after that turn instead, and the caller redirects there. That happens when the file is to move, and when
-// the user has typed a legal turn.
+// the user has chosen a legal turn.
 func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 	s := r.subject
-	err = r.checkParams("play", "from", "start", "start_rule", "turns", "chosen", "look", "page", "leave")
+	err = r.checkParams("play", "from", "start", "start_rule", "turns", "chosen", "look", "page", "leave", "turn", "typed")
 	if err != nil {
 		return "", err
 	}
@@ -102,7 +102,7 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 	}
 	at := v.View.At
 	v.Title, v.Description = "The position "+hint.Clip(at), r.file.Describe(r.ctx, s.Game)[0]
-	v.Board = r.drawBoard(v.View, nil)
+	v.Board = r.drawBoard(v.View, false)
 	if !v.View.HasTurns {
 		return "", r.fillValues(v)
 	}
@@ -111,7 +111,7 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 		return "", err
 	}
 	if r.params.Get("play") == "file" && len(v.View.Turns) > 0 {
-		return h.after(s, reply(v.View), "you"), nil
+		return r.after(h, reply(v.View), "you"), nil
 	}
 	// During a game, the link that shows the values keeps the game in its address, so that the user can resume play.
 	v.Play, v.Study = s.position(at, "play", "you"), s.position(at)
@@ -122,17 +122,17 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 		return "", r.fillValues(v)
 	}
 	v.Another = r.positionPage(h.start, h.first).Another
-	v.Board = r.drawBoard(v.View, func(t ask.Turn) string { return h.after(s, t, "file") })
+	v.Board = r.drawBoard(v.View, true)
 	v.Match, err = r.match(h, v.View)
-	if err != nil || !r.params.Has("leave") {
+	if err != nil || !r.params.Has("leave") && !r.params.Has("turn") {
 		return "", err
 	}
-	turn, err := r.typedTurn(v.View, r.params.Get("leave"))
+	turn, err := r.chosenTurn(v.View)
 	if err != nil { // The game stays on the page, so that the player can try again.
 		v.Match.Mistake, v.status = hint.Clip(output.EscapeControls(err.Error())), http.StatusBadRequest
 		return "", nil
 	}
-	return h.after(s, turn, "file"), nil
+	return r.after(h, turn, "file"), nil
 }
 
 // shownWins is how many winning turns are named above the options.

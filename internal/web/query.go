@@ -131,7 +131,7 @@ func (r request) form(q queries.Query) (fields []field) {
 		}
 		fields = append(fields, f)
 	}
-	return r.subject.withHiddenFields(append(fields, r.carriedFields()...))
+	return r.subject.withHiddenFields(append(fields, r.limitField()...))
 }
 
 // ruleToCompare returns the rule to preselect in a menu, in a form that compares two rules. The argument holds the
@@ -179,16 +179,13 @@ func (r request) explainPosition(f *field, q queries.Query, given ask.Values) {
 	}
 }
 
-// carriedFields returns fields for the parameters of the address that the form does not otherwise have, so that
-// submitting the form keeps them. A limit gets a visible field. A page number or a download format gets a hidden field,
-// and only if the request came from another site, because such a request has not been run yet.
-func (r request) carriedFields() (fields []field) {
-	for _, name := range []string{"limit", "page", "format"} {
-		if value := r.params.Get(name); value != "" && (name == "limit" || crossSite(r.Request)) {
-			fields = append(fields, field{Name: name, Value: value, Hidden: name != "limit"})
-		}
+// limitField returns a field for the address's limit, if it has one, so that submitting the form keeps the limit. The
+// form drops a page number and a download format, because those belong to the question as it was before any edit.
+func (r request) limitField() []field {
+	if r.params.Get("limit") == "" {
+		return nil
 	}
-	return fields
+	return []field{{Name: "limit", Value: r.params.Get("limit")}}
 }
 
 // answer runs the question with the parameters of the address, and returns the requested page of its rows. If the

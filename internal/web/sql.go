@@ -57,7 +57,7 @@ func ownSQL(r request) (err error) {
 			return nil // A download has been sent.
 		}
 	}
-	v.Fields = r.subject.withHiddenFields(append(v.Fields, r.carriedFields()...))
+	v.Fields = r.subject.withHiddenFields(append(v.Fields, r.limitField()...))
 	r.refuse(&v.frame, cmp.Or(err, r.subjectErr))
 	r.send("sql.html", &v)
 	return nil

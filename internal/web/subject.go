@@ -197,7 +197,8 @@ func (r request) typedGame() string { return cmp.Or(r.PathValue("game"), r.param
 func (r request) addressWith(name, value string) string {
 	values := maps.Clone(r.params)
 	values.Del("page")
-	values.Del("leave") // This holds a typed turn that was refused, which must not be tried again.
+	values.Del("leave") // These two hold a turn that was refused, which must not be tried again.
+	values.Del("turn")
 	values.Set(name, value)
 	return cmp.Or(r.URL.EscapedPath(), "/") + "?" + values.Encode()
 }
@@ -207,6 +208,7 @@ type field struct {
 	Name, Help, Value string
 	Label             string // shown instead of Name, if it is not empty
 	Required, Hidden  bool
+	Focus             bool // the field has the focus when the page opens
 	Choices           []string
 	EmptyChoice       string // the label of a menu's entry for choosing nothing; empty if there is no such entry
 }

@@ -36,6 +36,9 @@ func defaultSite(t *testing.T) site {
 	return newSite(t, kit.Build(t, kit.Default(t)), web.DefaultLimits())
 }
 
+// wholeState matches the markup that keeps a state on one line, which the tests of a page's text leave out.
+var wholeState = regexp.MustCompile(`<span class="state">([^<]*)</span>`)
+
 // try sends a GET request for path. The headers are alternating names and values.
 func (s site) try(ctx context.Context, path string, headers ...string) (status int, body string, err error) {
 	r, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+path, nil)
@@ -52,7 +55,7 @@ func (s site) try(ctx context.Context, path string, headers ...string) (status i
 	}
 	defer func() { _ = response.Body.Close() }()
 	text, err := io.ReadAll(response.Body)
-	return response.StatusCode, string(text), err
+	return response.StatusCode, wholeState.ReplaceAllString(string(text), "$1"), err
 }
 
 func (s site) expect(path string, status int, text string, headers ...string) string {
