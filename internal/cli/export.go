@@ -47,6 +47,10 @@ func (c *exportCommand) run(ctx context.Context, s *session, typed commandLine) 
 	if c.problem.given() && typed.pathGiven {
 		return hint.Usagef("give export either -d, to read a dataset, or the flags of build, to solve a game, not both")
 	}
+	if from := c.problem.scripts.from; from != "" && !c.problem.given() {
+		return hint.With(hint.Usagef("export takes only a script from the file of --from; the dataset to export goes after -d"),
+			hint.Run(typed.without("from", "run-script").command().With("-d", from)))
+	}
 	if _, err := outFormat(typed, c.out, "positions", "parquet"); err != nil {
 		return err
 	}
