@@ -139,7 +139,7 @@ func (s Sizer) suggest(b engine.Bounds) (suggestion hint.Hint, found bool) {
 		cost, refusal = s.planWith(b)
 	}
 	remark = strings.TrimSpace(remark + CostRemark(cost))
-	return hint.Hint{Commands: []hint.Command{s.Retype(b)}, Remark: remark}, refusal == nil
+	return hint.Hint{Commands: []hint.Command{s.Retype(b)}, Costed: true, Remark: remark}, refusal == nil
 }
 
 // withSeedAdvice adds a hint to an error in the script of a game of states, if the user chose no seeds, which are the

@@ -64,6 +64,9 @@ func Run(ctx context.Context, args []string, system System) int {
 	ctx, stop := system.UntilInterrupt(ctx)
 	defer stop()
 	note, status := s.execute(ctx, args)
+	if status == usageStatus {
+		note.Hints = s.withCosts(ctx, args, note.Hints)
+	}
 	if status != 0 {
 		s.printError(note)
 	}

@@ -172,6 +172,7 @@ func (f *familyBuild) report(s *session, start time.Time) error {
 	if f.skipped > 0 {
 		what += fmt.Sprintf(", and %d more there already", f.skipped)
 	}
+	s.recordEstimate(f.cost)
 	if f.write.dryRun && f.built == 0 {
 		return s.print("Would build " + what + ".\n")
 	} else if f.write.dryRun {

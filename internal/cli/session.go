@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"nimpass/build"
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -26,7 +27,9 @@ type session struct {
 	printer    *output.Printer
 	prompting  bool        // the interactive SQL prompt is running
 	loader     *ask.Loader // loads the current command's games, and is closed when the command ends
-	carried    string      // the lines of the current build's summary that are about the additions of old files
+	// estimate is set while a suggested command is tried as a dry run, and receives the cost that the dry run finds.
+	estimate *build.Cost
+	carried  string // the lines of the current build's summary that are about the additions of old files
 }
 
 // print writes to standard output.
@@ -70,6 +73,9 @@ func (s *session) printRows(rows output.Rows) error {
 	return err
 }
 
+// usageStatus is the exit status of a command that was used wrongly.
+const usageStatus = 2
+
 // noteAndStatus turns a command's error into the message to print and the exit status. A request for help and a closed
 // pipe count as success. If the error has no hint of its own, the message suggests the command's --help, except at the
 // SQL prompt.
@@ -85,7 +91,7 @@ func (s *session) noteAndStatus(err error, command hint.Command) (hint.Note, int
 		note.Hints = []hint.Hint{hint.Run(command.With("--help"))}
 	}
 	if hint.FaultOf(err) == hint.Mistyped {
-		return note, 2
+		return note, usageStatus
 	}
 	return note, 1
 }

@@ -86,6 +86,7 @@ func (s *session) printDryRun(verb, path string, job plannedJob, force bool) err
 	if err != nil {
 		return err
 	}
+	s.recordEstimate(cost)
 	text := fmt.Sprintf("Would %s %s: %s.\n", verb, path, hint.Clip(cost.Spec.Summary()))
 	text += ask.DescribeCost("That", cost) + "\n"
 	if cost.Spec.Partial {

@@ -21,6 +21,8 @@ type Hint struct {
 	// ShowsLegal is set if the commands only print the script of the open file, so that the user can read the script's
 	// function legal.
 	ShowsLegal bool
+	// Costed is set if the commands build a file, and Remark gives the cost of that build unless it is small.
+	Costed bool
 	// Remark is a sentence about what the commands cost or give, or about why no command can be suggested.
 	Remark string
 }
