@@ -15,7 +15,7 @@ import (
 )
 
 // Version is the release of nimpass, which a file stores as tool_version. Between releases it ends in -dev.
-const Version = "2.0.0-dev"
+const Version = "2.0.0"
 
 // Options adjust a build. The zero value is ready to use.
 type Options struct {
