@@ -46,3 +46,16 @@ func TestReleasedFilesVerifyAndKeepTheirDigestWhenRemade(t *testing.T) {
 		})
 	}
 }
+
+// The two boards that are worth 10 have a note each. Adding those notes fired the trigger twice.
+func TestTheAdditionsOfAReleasedFileAreKeptAndCarriedOver(t *testing.T) {
+	dir := folderWithCopy(t, fixturePath(t, "format1/annotated.db"))
+	sh(t, dir, "nimpass build --quiet --from nimpass.db --max-heap 9 -d larger.db")
+	for _, file := range []string{"nimpass.db", "larger.db"} {
+		contains(t, sh(t, dir, "nimpass info -d "+file),
+			"table notes", "table edits", "view noted", "index notes_by_position", "index by_counters", "trigger log_note")
+		got := sh(t, dir, `nimpass sql --write -f csv --no-header -d `+file+` "INSERT INTO notes SELECT id, 'a loss' FROM positions WHERE heaps = '1+2';
+			SELECT * FROM noted JOIN edits USING (heaps) ORDER BY heaps"`)
+		kit.Equal(t, "the notes of "+file, strings.Split(got, "\n"), []string{"1+2,0,a loss", "2+5+6,10,worth 10", "3+4+6,10,worth 10", ""})
+	}
+}
