@@ -14,9 +14,9 @@ import (
 // plannedCommands lists the commands that can estimate their cost.
 var plannedCommands = []string{"build", "export"}
 
-// withCosts completes the hints after a usage error in the command line args. Such a hint may be the user's own build or export with a slip
-// corrected, and nobody has yet asked what that would cost. So withCosts tries each such command as a dry run, and adds
-// the cost of a large one. If the command would be refused too, the hints of that refusal take its place.
+// withCosts completes the hints after a usage error in the command line args. Such a hint may be the user's own build
+// or export with a slip corrected, whose cost is not yet known. So withCosts tries each such command as a dry run, and
+// adds the cost of a large one. If the command would be refused too, the hints of that refusal take its place.
 func (s session) withCosts(ctx context.Context, args []string, hints []hint.Hint) (completed []hint.Hint) {
 	// A dry run runs the game's script, which the user of another command has not asked for.
 	if c, _, err := pickCommand(args); err != nil || c == nil || !slices.Contains(plannedCommands, c.manual().name) {

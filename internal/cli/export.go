@@ -48,7 +48,8 @@ func (c *exportCommand) run(ctx context.Context, s *session, typed commandLine) 
 		return hint.Usagef("give export either -d, to read a dataset, or the flags of build, to solve a game, not both")
 	}
 	if from := c.problem.scripts.from; from != "" && !c.problem.given() {
-		return hint.With(hint.Usagef("export takes only a script from the file of --from; the dataset to export goes after -d"),
+		const text = "export takes only a script from the file of --from; the dataset to export goes after -d"
+		return hint.With(hint.Usagef(text),
 			hint.Run(typed.without("from", "run-script").command().With("-d", from)))
 	}
 	if _, err := outFormat(typed, c.out, "positions", "parquet"); err != nil {

@@ -30,7 +30,8 @@ func (*plotCommand) manual() manual {
 	for _, kind := range plot.Pictures() {
 		about += fmt.Sprintf("  %-9s %s\n", kind.Name, kind.Description)
 	}
-	about += fmt.Sprintf("  %-9s %s\n", plot.GraphKind, "every position that play reaches from POSITION, with the turns between them")
+	about += fmt.Sprintf("  %-9s %s\n", plot.GraphKind,
+		"every position that play reaches from POSITION, with the turns between them")
 	about += fmt.Sprintf("  %-9s %s\n", plot.SQLKind,
 		"your own SELECT as points, lines or bars: x, y, and an optional third column for the colour")
 	return manual{name: "plot", arguments: "KIND [POSITION | SQL] --out FILE [flags]",
@@ -115,7 +116,8 @@ func (c *plotCommand) run(ctx context.Context, s *session, typed commandLine) er
 	}
 	picture, notes, err := figure.Draw(ctx, format)
 	if errors.Is(err, plot.ErrNoImage) {
-		asText := typed.without("force").with("out", draft.UnusedName(strings.TrimSuffix(c.out.path, filepath.Ext(c.out.path))+".dot"))
+		stem := strings.TrimSuffix(c.out.path, filepath.Ext(c.out.path))
+		asText := typed.without("force").with("out", draft.UnusedName(stem+".dot"))
 		return hint.With(err, append(hint.Of(err), hint.Run(asText.whole()))...)
 	}
 	if err != nil {

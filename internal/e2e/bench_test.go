@@ -347,6 +347,14 @@ func BenchmarkPictureOfSQL(b *testing.B) {
 	c := medians(b, job(b, dir, "nimpass", "sql", "-f", "csv", rows(1_000_000)),
 		job(b, dir, "nimpass", "plot", "sql", "--out", "a.png", rows(1_000_000)),
 		job(b, dir, "nimpass", "plot", "sql", "--out", "a.png", rows(2_800_000)), period(200_000), period(2_000_000))
+	// The worst case has 4,096 cells along each axis, and a text, for which the rows must be grouped.
+	const fine = "SELECT value % 4096, value * 7919 % 4093, iif(value % 77, 'a', 'b') FROM generate_series(1, "
+	worst := medians(b, job(b, dir, "nimpass", "sql", "-f", "csv", fine+"1000000)"),
+		job(b, dir, "nimpass", "plot", "sql", "--out", "a.png", fine+"1000000)"),
+		job(b, dir, "nimpass", "plot", "sql", "--out", "a.png", "--no-title", "--size", "8x6cm", fine+"4000000)"))
+	b.ReportMetric(worst[1].seconds/worst[0].seconds, "fine-plot/csv")
+	b.ReportMetric(worst[1].mebibytes, "fine-MiB-1M")
+	b.ReportMetric(worst[2].mebibytes, "fine-MiB-4M")
 	b.ReportMetric(c[1].seconds/c[0].seconds, "plot/csv")
 	b.ReportMetric(c[1].mebibytes, "MiB-1.0M")
 	b.ReportMetric(c[2].mebibytes, "MiB-2.8M")

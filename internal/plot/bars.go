@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -95,10 +94,10 @@ func (b *bars) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
 	room := vg.Length(b.gap) * area.Size().X
 	width := filled * room / vg.Length(b.series)
 	if p.x.names != nil && room < roomForName {
-		return placed{}, tooManyBars(fmt.Sprintf("at this size, the axis would have %s", words.Count(len(p.x.names), "name")))
+		return placed{}, tooManyBars("at this size, the axis would have " + words.Count(len(p.x.names), "name"))
 	}
 	if width < thinnestBar && vg.Length(len(b.rows))*thinnestBar > filled*area.Size().X {
-		return placed{}, tooManyBars(fmt.Sprintf("at this size, the picture would have %s", words.Count(len(b.rows), "bar")))
+		return placed{}, tooManyBars("at this size, the picture would have " + words.Count(len(b.rows), "bar"))
 	}
 	if width < thinnestBar {
 		return placed{}, hint.With(errors.New("at this size, some bars lie too close together to tell apart"),

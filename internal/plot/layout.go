@@ -106,7 +106,8 @@ func (f *Figure) noRoom() error {
 	if len(f.panels) > 1 {
 		savings = "--panel, " + savings
 	}
-	return hint.With(errors.New("at that size there is no room for the panels"), hint.Advice("a larger --size, or %s", savings))
+	return hint.With(errors.New("at that size there is no room for the panels"),
+		hint.Advice("a larger --size, or %s", savings))
 }
 
 // inAxes places a panel with its axes, their ticks and their labels within the given room. gonum/plot could place the

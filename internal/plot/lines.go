@@ -165,7 +165,8 @@ func (l *lines) place(p *panel, area vg.Rectangle, _ device) (placed, error) {
 				segments = 4
 			}
 			for from := 0; from < len(piece)-1; from += segments {
-				plotters = append(plotters, &plotter.Line{XYs: piece[from:min(from+segments+1, len(piece))], LineStyle: style})
+				bit := piece[from:min(from+segments+1, len(piece))]
+				plotters = append(plotters, &plotter.Line{XYs: bit, LineStyle: style})
 			}
 		}
 		if isBand { // A band would hide any line below it.

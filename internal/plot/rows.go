@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
@@ -18,54 +17,6 @@ import (
 
 // This file reads the rows of any SELECT for a picture. The first two columns of a row are its x and y. An optional
 // third column selects its colour, or the line or the series of bars that it belongs to.
-
-// A Form is a way to draw rows.
-type Form string
-
-// The forms. The zero Form means Points.
-const (
-	Points Form = "points"
-	Line   Form = "line"
-	Bars   Form = "bars"
-)
-
-// Forms lists the names of the forms.
-func Forms() []string { return []string{string(Points), string(Line), string(Bars)} }
-
-// ParseForm reads the name of a form, in the singular or the plural and in any case.
-func ParseForm(typed string) (Form, error) {
-	for _, name := range Forms() {
-		if strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), "s") == strings.TrimSuffix(name, "s") {
-			return Form(name), nil
-		}
-	}
-	return "", fmt.Errorf("rows can be drawn as %s, but not as %q", words.List(Forms(), "or"), typed)
-}
-
-// A RowsRequest holds the user's options for a picture of rows. A field with its zero value selects the default.
-type RowsRequest struct {
-	Look
-	As         Form
-	X, Y       *Span
-	LogX, LogY bool
-}
-
-// hasSeries reports whether the third column names a line or a series of bars, even if it holds numbers.
-func (r RowsRequest) hasSeries() bool { return r.As == Line || r.As == Bars }
-
-// Check returns an error if the options contradict each other.
-func (r RowsRequest) Check() error {
-	for i, span := range []*Span{r.X, r.Y} {
-		if span != nil && span.From <= 0 && []bool{r.LogX, r.LogY}[i] {
-			return hint.Usagef("a logarithmic %c axis has only positive numbers, so its range cannot start at %g",
-				"xy"[i], span.From)
-		}
-		if span != nil && max(-span.From, span.To) >= exactFloatLimit && ![]bool{r.LogX, r.LogY}[i] {
-			return hint.Usagef("the range of the %c axis must lie between -2^53 and 2^53", "xy"[i])
-		}
-	}
-	return nil
-}
 
 // Rows collects the rows of a statement for a picture. Close releases them.
 type Rows struct {
@@ -172,7 +123,7 @@ func (r *Rows) add(row []output.Cell) error {
 		return hint.With(err, hint.Advice("a wider range, or a logarithmic axis, which shows short bars beside tall ones"))
 	}
 	for column, v := range []float64{x, y} {
-		if v <= 0 && []bool{r.LogX, r.LogY}[column] {
+		if v <= 0 && r.isLog(column) {
 			return r.notPositive(row, column)
 		}
 	}
@@ -188,7 +139,7 @@ func (r *Rows) add(row []output.Cell) error {
 		r.drawn++
 	}
 	if r.As == Bars && r.drawn > maxCells {
-		return tooManyBars(fmt.Sprintf("there are more than %s", words.Count(maxCells, "bar")))
+		return tooManyBars("there are more than " + words.Count(maxCells, "bar"))
 	}
 	return r.spool.add(point{x, y, z})
 }
@@ -237,13 +188,6 @@ func adviceOnText(text string) hint.Hint {
 		"colour, or in the first column of bars")
 }
 
-const (
-	// exactFloatLimit is the magnitude up to which a float64 represents every whole number exactly.
-	exactFloatLimit = 1 << 53
-	// tiniest is the least magnitude of a number other than 0. Much below it, a float64 has too few digits for ticks.
-	tiniest = 1e-200
-)
-
 func (r *Rows) number(row []output.Cell, column int) (float64, error) {
 	cell := row[column]
 	if !cell.IsNumber() {
@@ -251,21 +195,11 @@ func (r *Rows) number(row []output.Cell, column int) (float64, error) {
 		return 0, hint.With(err, adviceOnText(cell.Text))
 	}
 	v, _ := strconv.ParseFloat(cell.Text, 64) // A number that overflows becomes ±Inf, which is refused below.
-	limit, between := float64(exactFloatLimit), "-2^53 and 2^53"
-	if column == 0 && r.LogX || column == 1 && r.LogY {
-		limit, between = 1/tiniest, "0 and 1e200"
-	}
-	if math.Abs(v) >= limit {
-		err := fmt.Errorf("the column %s has %s, but a picture needs numbers between %s", r.columns[column], cell.Text, between)
-		return 0, hint.With(err, hint.Advice("the same column divided by a large number, or its logarithm"))
+	if err := r.checkMagnitude(v, column); err != nil {
+		return 0, fmt.Errorf("the column %s has %s, but %w", r.columns[column], cell.Text, err)
 	}
 	if v == 0 {
 		return 0, nil // A -0 would be another key than 0 when the points are grouped.
-	}
-	if math.Abs(v) < tiniest {
-		err := fmt.Errorf("the column %s has %s, but a picture cannot tell numbers below %g from 0",
-			r.columns[column], cell.Text, tiniest)
-		return 0, hint.With(err, hint.Advice("the same column multiplied by a large number, or its logarithm"))
 	}
 	return v, nil
 }
@@ -297,59 +231,6 @@ func (r *Rows) colour(row []output.Cell) (float64, error) {
 			hint.Advice("fewer texts, as CASE … ELSE 'other' END would give, or a number in that column"))
 	}
 	return float64(z), nil
-}
-
-// seriesName returns the name of the line or the series of bars that a row belongs to, or "" if there is only one.
-func (r *Rows) seriesName(row []output.Cell) string {
-	switch {
-	case len(row) == 2:
-		return ""
-	case row[2].IsNumber():
-		return strings.TrimPrefix(r.columns[2], ":") + " = " + strings.TrimSuffix(row[2].Text, ".0")
-	}
-	return row[2].Text
-}
-
-// series returns the index of the named line or series of bars.
-func (r *Rows) series(name string) (float64, error) {
-	z := indexIn(&r.texts, name)
-	if len(r.texts) > maxTexts {
-		what := map[Form]string{Line: "lines", Bars: "series of bars"}[r.As]
-		err := fmt.Errorf("the column %s gives more than %d %s, which is too many to tell apart", r.columns[2], maxTexts, what)
-		return 0, hint.With(err, hint.Advice("a condition that keeps fewer of them, or points, which a number can colour"))
-	}
-	return float64(z), nil
-}
-
-// seriesKey returns the entries of the key for lines or bars. Without a third column, the one entry has no meaning.
-func (r *Rows) seriesKey() (entries []keyEntry) {
-	if r.texts == nil {
-		return []keyEntry{{swatch: textColours[0]}}
-	}
-	for i, name := range distinctLabels(r.texts, longestLabel) {
-		entries = append(entries, keyEntry{swatch: textColours[i], meaning: name, isText: true})
-	}
-	return entries
-}
-
-// checkNoRepeats returns an error if two rows of one line or series of bars have the same x.
-func (r *Rows) checkNoRepeats(ctx context.Context) error {
-	var repeat *point
-	err := r.spool.group(ctx, func(p point) spot { return spot{x: p.x} }, func(p point) { repeat = cmp.Or(repeat, &p) },
-		func(spot, textSet) {})
-	if err != nil || repeat == nil {
-		return err
-	}
-	x, series := strconv.FormatFloat(repeat.x, 'f', -1, 64), ""
-	if r.names != nil {
-		x = strconv.Quote(label(r.names[int(repeat.x)], longestLabel))
-	}
-	if r.texts != nil {
-		series = fmt.Sprintf(" of %q", label(r.texts[int(repeat.z)], longestLabel))
-	}
-	why := map[Form]string{Line: "a line has one y for each x", Bars: "one bar would hide the other"}[r.As]
-	return hint.With(fmt.Errorf("two rows%s have %s = %s, and %s", series, r.columns[0], x, why),
-		hint.Advice("GROUP BY with an aggregate, a third column that tells such rows apart, or points"))
 }
 
 func (r *Rows) nothingToDraw() error {
