@@ -26,16 +26,14 @@ func (c *copier) copyRows(ctx context.Context, table string, idColumns []string,
 		}
 		defer c.dropIDs(ctx)
 	}
-	columns, err := c.storedColumns(ctx, table)
+	columns, err := c.storedColumns(ctx, table, !isThere)
 	if err != nil {
 		return err
 	}
-	list, rows := selectRows(quoted, columns, idColumns)
 	if isThere {
-		// A row that only the file of --from has is no loss, since the new file has that row.
-		const present = "SELECT count(*) FROM (%s INTERSECT SELECT %s FROM main.%s)"
-		err = c.conn.GetContext(ctx, &got, fmt.Sprintf(present, rows, list, quoted))
+		got, err = c.countPresent(ctx, quoted, columns, idColumns)
 	} else {
+		list, rows := selectRows(quoted, columns, idColumns)
 		got, err = c.insert(ctx, table, fmt.Sprintf("INSERT OR FAIL INTO main.%s (%s) %s", quoted, list, rows))
 	}
 	if err != nil || got == want {
@@ -44,7 +42,21 @@ func (c *copier) copyRows(ctx context.Context, table string, idColumns []string,
 	if err := c.explainMissingPosition(ctx, quoted, idColumns); err != nil {
 		return err
 	}
-	return errors.New("the file of --from has a table of that name too, which lacks some of its rows")
+	return hint.With(errors.New("the file of --from has a table of that name too, which lacks some of its rows"),
+		hint.Advice("copying those rows into the file of --from first, with ATTACH in nimpass sql --write"))
+}
+
+// countPresent counts the rows of the old table that the new table has already. A row that only the file of --from has
+// is no loss, since the new file has that row. The order of the rows does not matter, because two people who have merged
+// their notes have them in different orders. Equal rows are numbered, so that each needs a match of its own.
+func (c *copier) countPresent(ctx context.Context, quotedTable string, columns, idColumns []string) (int64, error) {
+	list, rows := selectRows(quotedTable, columns, idColumns)
+	const present = `WITH " old rows"(%[1]s) AS (%[2]s) SELECT count(*) FROM (
+		SELECT *, row_number() OVER (PARTITION BY %[1]s) FROM " old rows"
+		INTERSECT SELECT %[1]s, row_number() OVER (PARTITION BY %[1]s) FROM main.%[3]s)`
+	var count int64
+	err := c.conn.GetContext(ctx, &count, fmt.Sprintf(present, list, rows, quotedTable))
+	return count, err
 }
 
 // dropIDs drops temp.ids, which would hide a table of the user's that is called ids.
@@ -52,9 +64,10 @@ func (c *copier) dropIDs(ctx context.Context) {
 	_, _ = c.conn.ExecContext(ctx, "DROP TABLE temp.ids") // If this fails, so does the commit.
 }
 
-// storedColumns lists the columns that a copy of the table's rows has to fill. That leaves out generated columns. It
-// includes the rowid, so that the rows keep their order and their numbers, unless the rowid has another name or none.
-func (c *copier) storedColumns(ctx context.Context, table string) (columns []string, err error) {
+// storedColumns lists the columns that a copy of the table's rows has to fill. That leaves out generated columns. With
+// withRowid, it includes the rowid, so that the rows keep their order and their numbers, unless the rowid has another
+// name or none.
+func (c *copier) storedColumns(ctx context.Context, table string, withRowid bool) (columns []string, err error) {
 	if err := c.conn.SelectContext(ctx, &columns, `SELECT name FROM pragma_table_info(?, 'old')`, table); err != nil {
 		return nil, err
 	}
@@ -64,7 +77,7 @@ func (c *copier) storedColumns(ctx context.Context, table string) (columns []str
 		SELECT NOT wr AND (EXISTS (SELECT 1 FROM pragma_index_list(?1, 'old') WHERE origin = 'pk')
 			OR NOT EXISTS (SELECT 1 FROM pragma_table_info(?1, 'old') WHERE pk))
 		FROM pragma_table_list WHERE schema = 'old' AND name = ?1`, table)
-	if hasBareRowid && !containsName(columns, "_rowid_") {
+	if withRowid && hasBareRowid && !containsName(columns, "_rowid_") {
 		columns = append(columns, "_rowid_")
 	}
 	return columns, err
