@@ -194,6 +194,12 @@ func (f *File) withScriptSource(ctx context.Context, h hint.Hint, typed string) 
 	h.Commands = append([]hint.Command{command}, h.Commands[1:]...)
 	if fromFile {
 		h.Commands[0] = WithoutInheritedBounds(command, f.about(ctx)).With(f.runFlags()...)
+		// A file that is made to answer one question may lack the positions or the rules that the additions need.
+		// An index is no obstacle, because a build drops an index that does not apply.
+		mayObstruct := func(addition schema.Object) bool { return addition.Type != "index" }
+		if len(h.Commands) > 1 && f.open != nil && slices.ContainsFunc(f.open.Additions, mayObstruct) {
+			h.Commands[0] = h.Commands[0].With("--no-additions")
+		}
 		careful := f.readScriptFirst(h.Commands...)
 		h.Commands, h.Remark = careful.Commands, strings.TrimSpace(h.Remark+" "+careful.Remark)
 	}

@@ -173,7 +173,11 @@ func (s Source) cannotCarry(ctx context.Context, addition schema.Object, err err
 	}
 	text := fmt.Sprintf("the %s of %s cannot be carried over: %s", addition, s.Path, sqltext.Message(err))
 	drop := fmt.Sprintf("DROP %s %s", strings.ToUpper(addition.Type), sqltext.QuoteName(addition.Name))
-	return hint.With(errors.New(output.EscapeControls(text)), append(hint.Of(err),
+	hints := hint.Of(err)
+	if !s.IsReplaced {
+		hints = append(hints, hint.Advice("--no-additions, which leaves all the additions in %s", hint.Command{s.Path}))
+	}
+	return hint.With(errors.New(output.EscapeControls(text)), append(hints,
 		hint.Advice("nimpass sql --write -d %s, to change that %s or to enter %s",
 			hint.Command{s.Path}, addition.Type, output.EscapeControls(drop)))...)
 }

@@ -82,7 +82,7 @@ func (c *atlasCommand) declare(flags *pflag.FlagSet) {
 	flags.Func("effort", "multiply the work allowed for each game by `E` (default 1, which is a few seconds)",
 		atLeastOne(&b.Effort))
 	c.scripts.declare(flags)
-	flags.Lookup("from").Usage = aboutFromFlag
+	declareFrom(flags)
 	c.write.declare(flags)
 }
 

@@ -36,7 +36,7 @@ Examples:
 
 func (c *buildCommand) declare(flags *pflag.FlagSet) {
 	c.problem.declare(flags)
-	flags.Lookup("from").Usage = aboutFromFlag
+	declareFrom(flags)
 	c.write.declare(flags)
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"nimpass/build"
 	"nimpass/internal/ask"
 	"nimpass/internal/hint"
@@ -18,6 +20,19 @@ import (
 
 const aboutFromFlag = "build on `FILE`: take its settings where no flag replaces them, and carry over " +
 	"the tables, views and indexes that were added to it"
+
+// declareFrom turns --from into the flag of a command that builds on a file, and declares --no-additions.
+func declareFrom(flags *pflag.FlagSet) {
+	flags.Lookup("from").Usage = aboutFromFlag
+	flags.Bool("no-additions", false, "take only the settings and the script from the file of --from, and not what was added to it")
+}
+
+// carriesAdditions reports whether the new file is to get the additions of the file of --from.
+func (l commandLine) carriesAdditions() bool {
+	return l.base != nil && !slices.ContainsFunc(l.flags, func(f typedFlag) bool {
+		return f.name == "no-additions" && !strings.HasSuffix(f.words[0], "=false")
+	})
+}
 
 // isRelative reports whether a flag has a meaning only beside the file of --from, in a command that makes the given kind
 // of file: --rules +a,b adds to that file's rules, and a value such as --max-value none removes one of its bounds.
@@ -38,6 +53,10 @@ func (s *session) parseWithBase(ctx context.Context, c command, args []string) (
 	base, err := baseOf(ctx, typed, kind)
 	if err != nil {
 		return c, typed, err
+	}
+	if typed.has("no-additions") && !typed.has("from") {
+		return c, typed, hint.Usagef("--no-additions is for the file of --from. " +
+			"A file that --force replaces always passes its additions on, unless you delete it first")
 	}
 	if base == nil {
 		if i := slices.IndexFunc(typed.flags, func(f typedFlag) bool { return f.isRelative(kind) }); i >= 0 {
@@ -85,6 +104,9 @@ func (l commandLine) inheriting(base schema.Description) commandLine {
 	}
 	var flags []typedFlag
 	for _, setting := range ask.SettingsOf(base) {
+		if setting.Flag == "rules" && named("max-value") && !strings.EqualFold(l.value("max-value"), ask.NoBound) {
+			setting.Value = base.DefaultRule() // A partial file has only one rule.
+		}
 		if !slices.ContainsFunc(ask.FlagsOfSetting(base, setting.Flag), named) {
 			flags = append(flags, typedFlag{setting.Flag, []string{"--" + setting.Flag, setting.Value}})
 		}
@@ -103,7 +125,7 @@ func (l commandLine) inheriting(base schema.Description) commandLine {
 // noteUncheckedAdditions says what a dry run has not checked: the additions that a build would have to carry over.
 func (s *session) noteUncheckedAdditions(ctx context.Context, typed commandLine, force bool) {
 	var paths []string
-	if typed.base != nil {
+	if typed.carriesAdditions() {
 		paths = append(paths, typed.value("from"))
 	}
 	if force {

@@ -42,7 +42,8 @@ func (c *sheetsCommand) declare(flags *pflag.FlagSet) {
 		"multiply the work allowed for each sheet by `E` (default 1, which allows a few million values)",
 		atLeastOne(&c.budget.Effort))
 	rulesFlag(flags, &c.rules, "restrictive")
-	flags.String("from", "", aboutFromFlag)
+	flags.String("from", "", "")
+	declareFrom(flags)
 	c.write.declare(flags)
 }
 

@@ -28,7 +28,7 @@ type writeFlags struct{ force, quiet bool }
 func (s *session) buildOptions(typed commandLine, flags writeFlags, bar *progress) build.Options {
 	options := build.Options{Force: flags.force, Progress: bar.update}
 	options.Carried = func(report build.Carried) { s.carried += describeCarried(report) }
-	if typed.base != nil {
+	if typed.carriesAdditions() {
 		options.From = typed.value("from")
 	}
 	return options
