@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -154,6 +155,9 @@ func (f *File) rewordSQLiteError(ctx context.Context, err error) error {
 	message := sqltext.Message(err)
 	if message == err.Error() {
 		return err
+	}
+	if strings.Contains(message, "parameters are not allowed in views") {
+		return hint.With(errors.New(message), hint.Advice("the number itself in place of the parameter"))
 	}
 	if missing := noSuch.FindStringSubmatch(message); missing != nil {
 		names := f.Names(ctx, missing[1])

@@ -36,7 +36,7 @@ var shortSequences = []shortSequence{
 		"period ISNULL AND EXISTS (SELECT 1 FROM main.sequences WHERE game = g.game AND rule = g.rule AND value ISNULL)",
 		"In a game that splits heaps, the column value ends where the classes end, as it does for %s under %s. " +
 			"The values without the pass go further, and are in the column plain.",
-		"period(heap, plain), or the proved plain_period in the table games"},
+		"period(heap, plain), or plain_period in the table games, which has the period if it is proved"},
 }
 
 // periodNotes returns the notes on a statement that calls period, preperiod or saltus.

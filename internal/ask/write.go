@@ -89,7 +89,7 @@ func (s checkedSQL) checkIDsOfAttached() error {
 		})
 		if !readsPositions {
 			const text = "%s.%s holds the ids of %s, and those mean other positions in %s"
-			const advice = "JOIN %s.positions theirs ON theirs.id = %s JOIN main.positions ours USING (heaps), " +
+			const advice = "JOIN %s.positions theirs ON theirs.id = %s LEFT JOIN main.positions ours USING (heaps), " +
 				"and then ours.id in place of %[2]s"
 			return hint.With(fmt.Errorf(text, read.Table, read.Column, other.Path, s.file.Path),
 				hint.Advice(advice, read.Database, read.Column))

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"nimpass/build"
 	"nimpass/internal/ask"
+	"nimpass/internal/draft"
 	"nimpass/internal/hint"
 	"nimpass/internal/output"
 	"nimpass/internal/words"
@@ -79,6 +81,9 @@ func baseOf(ctx context.Context, typed commandLine, kind schema.Description) (sc
 	if !typed.has("from") {
 		return nil, nil
 	}
+	if folder := typed.value("from"); ask.IsFolder(folder) {
+		return nil, hint.With(hint.Usagef("%s is a folder, and --from builds on one file", folder), loopOver(folder, typed))
+	}
 	from := &ask.File{Path: typed.value("from")}
 	defer func() { _ = from.Close() }() // the file was only read, so nothing can be lost
 	open, err := from.Open(ctx)
@@ -93,6 +98,17 @@ func baseOf(ctx context.Context, typed commandLine, kind schema.Description) (sc
 	other := open.About.Kind()
 	return nil, hint.With(hint.Usagef("%s is %s, and %s builds only on %s", from.Path, other.One, typed.name,
 		kind.Kind().One), hint.Advice("nimpass %s --from %s", other.Maker, hint.Command{from.Path}))
+}
+
+// loopOver suggests a loop of the shell that runs the command once for each file of a folder. The new files go into the
+// folder that -d names. That may be the same folder only if the command has --force.
+func loopOver(folder string, typed commandLine) hint.Hint {
+	folder, target := filepath.Clean(folder), filepath.Clean(typed.path)
+	if !typed.pathGiven || target == folder && !typed.has("force") {
+		target = draft.UnusedName(folder)
+	}
+	const loop = `mkdir -p %s; for file in %s/*.db; do %s --from "$file" -d %[1]s/"${file##*/}"; done`
+	return hint.Advice(loop, hint.Command{target}, hint.Command{folder}, typed.without("from").command())
 }
 
 // inheriting returns the command line with the settings of a file wherever it names none, and with no relative flag.

@@ -194,7 +194,7 @@ func (p problemFlags) checkMaxValue(typed commandLine, finish func(commandLine) 
 	whole := typed.without("max-value")
 	hints := []hint.Hint{hint.Run(finish(whole))}
 	if typed.name == "build" {
-		export := whole.withScriptSource().without("force").with("out", draft.UnusedName("positions.parquet"))
+		export := whole.withScriptSource().without("force", "no-additions").with("out", draft.UnusedName("positions.parquet"))
 		export.name = "export"
 		if !isStoredScript(typed.value("game")) {
 			export = export.without("from")

@@ -85,7 +85,8 @@ func Name(typed string) (string, error) {
 		if name, settings, _ := strings.Cut(stem, ":"); strings.Contains(settings, "=") {
 			const text = "constants can be set only where a script is named by its file, and not after %s%s"
 			return "", hint.With(fmt.Errorf(text, prefix, name),
-				hint.Advice("nimpass games -d FILE > mine.star, and then mine.star:%s", settings))
+				hint.Advice("nimpass games -d FILE > %s.star, and then %[1]s.star:%s",
+					name, strings.TrimSpace(typed[strings.LastIndex(typed, ":")+1:]))) // Constants keep their case.
 		}
 		return ownName(stem, longestName), nil
 	}
