@@ -39,9 +39,13 @@ func TestPlayIsOfferedOnlyWhereAGameCanStart(t *testing.T) {
 func TestALongGameHasASmallPage(t *testing.T) {
 	s, r := siteOfFile(t, kit.Atlas(t, schema.DefaultAtlas("kayles"))), rand.New(rand.NewPCG(5, 6))
 	page := s.expect("/position/1000+2000+3000?play=you", http.StatusOK, "")
-	for range max(10, kit.Rounds(50)) {
+	for range max(12, kit.Rounds(50)) {
 		turns := turnButton.FindAllStringSubmatch(page, -1)
 		page = s.expect(pressing(page, turns[r.IntN(len(turns))][1]), http.StatusOK, "The game so far")
+	}
+	inOrder(t, page, "You moved from 1000+2000+3000 to ", "The file replaced ")
+	if address := pressing(page, "1"); len(address) > 1000+25*strings.Count(page, "<li>You ")*2 {
+		t.Errorf("the address has %d bytes", len(address))
 	}
 	if strings.Count(page, "1000%2B2000%2B3000") > 5 || len(page) > 400_000 {
 		t.Errorf("the page has %d bytes, and names the start %d times", len(page), strings.Count(page, "1000%2B2000%2B3000"))

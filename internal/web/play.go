@@ -20,7 +20,7 @@ type history struct {
 	start     string
 	startRule engine.Rule
 	first     string   // who moved first: "you" or "file"
-	turns     []string // for each turn, the position that it left, or "pass"
+	turns     []string // for each turn, "pass", or the position that it left, or the change that it made (see recordOf)
 }
 
 func (r request) turnsSoFar() []string {
@@ -56,7 +56,10 @@ func (r request) readHistory(at string) (history, error) {
 	}
 	start, err := r.storedPosition(r.params.Get("start"))
 	rule, errRule := engine.ParseRule(r.params.Get("start_rule"))
-	isInvalid := func(turn string) bool { return turn != "pass" && !ask.StoredPosition.MatchString(turn) }
+	isInvalid := func(turn string) bool {
+		isNoPosition := func(text string) bool { return !ask.StoredPosition.MatchString(text) }
+		return turn != "pass" && slices.ContainsFunc(strings.SplitN(turn, changeMark, 2), isNoPosition)
+	}
 	if slices.ContainsFunc(r.turnsSoFar(), isInvalid) {
 		err = fmt.Errorf("the address has a turn that is neither a position nor a pass")
 	}
@@ -70,9 +73,34 @@ func turnText(t ask.Turn) string {
 	return t.To
 }
 
-// after returns the address of the game after the turn t, with the given player to move next.
-func (r request) after(h history, t ask.Turn, player string) string {
-	h.turns = append(slices.Clone(h.turns), turnText(t))
+// changeMark stands between the heaps that a move took away and the heaps that it left in their place.
+const changeMark = "_"
+
+// recordOf returns the entry of a history for a turn. For a long board, that is only the change, as in 1000_3+995.
+// Otherwise the address would grow with the square of the number of turns, until browsers refuse it.
+func recordOf(from *ask.View, t ask.Turn) string {
+	const longBoard = 40
+	to, err := input.Position(t.To)
+	if t.Pass || from.State != nil || len(from.At) < longBoard || err != nil {
+		return turnText(t)
+	}
+	return without(from.Heaps, to).String() + changeMark + without(to, from.Heaps).String()
+}
+
+// without returns the heaps of a board that remain when one heap is removed for each equal heap of another board.
+func without(board, other engine.Position) engine.Position {
+	board = slices.Clone(board)
+	for _, heap := range other {
+		if i, found := slices.BinarySearch(board, heap); found {
+			board = slices.Delete(board, i, i+1)
+		}
+	}
+	return board
+}
+
+// after returns the address of the game after the turn t from a position, with the given player to move next.
+func (r request) after(h history, from *ask.View, t ask.Turn, player string) string {
+	h.turns = append(slices.Clone(h.turns), recordOf(from, t))
 	pairs := h.parameters(r.subject, player)
 	if r.isTyping() {
 		pairs = append(pairs, "typed", "yes")
@@ -166,9 +194,14 @@ func (h history) describeTurns() (sentences []string) {
 		if (h.first == "file") == (i%2 == 0) {
 			who = "The file"
 		}
-		if turn == "pass" {
+		switch taken, left, isChange := strings.Cut(turn, changeMark); {
+		case turn == "pass":
 			sentences = append(sentences, who+" passed.")
-		} else {
+		case isChange: // The board is too long to repeat, and the next entry that is no change says only where it leads.
+			sentences, at = append(sentences, fmt.Sprintf("%s replaced %s by %s.", who, taken, left)), ""
+		case at == "":
+			sentences, at = append(sentences, fmt.Sprintf("%s moved to %s.", who, turn)), turn
+		default:
 			sentences, at = append(sentences, fmt.Sprintf("%s moved from %s to %s.", who, at, turn)), turn
 		}
 	}

@@ -111,7 +111,7 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 		return "", err
 	}
 	if r.params.Get("play") == "file" && len(v.View.Turns) > 0 {
-		return r.after(h, reply(v.View), "you"), nil
+		return r.after(h, v.View, reply(v.View), "you"), nil
 	}
 	// During a game, the link that shows the values keeps the game in its address, so that the user can resume play.
 	v.Play, v.Study = s.position(at, "play", "you"), s.position(at)
@@ -132,7 +132,7 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 		v.Match.Mistake, v.status = hint.Clip(output.EscapeControls(err.Error())), http.StatusBadRequest
 		return "", nil
 	}
-	return r.after(h, turn, "file"), nil
+	return r.after(h, v.View, turn, "file"), nil
 }
 
 // shownWins is how many winning turns are named above the options.
