@@ -44,8 +44,8 @@ func (p Problem) Check() error {
 	case p.Partial && len(rules) > 1 && !rules[1].HasValues:
 		return fmt.Errorf("max-value needs a rule with values, and %s has only wins and losses", rules[1].Name)
 	case p.Partial && len(rules) > 1 && rules[1].AfterPass != Plain, p.Partial && len(rules) > 2:
-		return fmt.Errorf("max-value needs plain, or a rule with values whose pass leads straight to plain, "+
-			"which %s is not", rules[1].Name)
+		return fmt.Errorf("max-value works only without a pass or with a single pass, as under restrictive, "+
+			"and %s allows more than one. Leave out max-value to keep all positions", rules[1].Name)
 	case HasStates(p.Game):
 		return cmp.Or(checkOwnPass(p.Game, rules), p.checkSeeds())
 	}

@@ -108,8 +108,8 @@ func TestCheckRefuses(t *testing.T) {
 		{problem(t, "kayles", Plain, box), "splits heaps"},
 		{problem(t, "4.0", Plain, Bounds{Heaps: 3, MaxCounters: 9}), "splits heaps"},
 		{partial("restrictive,plain"), "a single rule"},
-		{partial("restrictive_2"), "straight to plain"},
-		{partial("no_repeat"), "straight to plain"},
+		{partial("restrictive_2"), "with a single pass"},
+		{partial("no_repeat"), "with a single pass"},
 		{partial("per_player_mover"), "only wins and losses"},
 	} {
 		if err := c.p.Check(); err == nil || !strings.Contains(err.Error(), c.cause) {
