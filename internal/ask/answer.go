@@ -60,8 +60,7 @@ func (f *File) QueryOf(ctx context.Context, q *Question) queries.Query {
 	}
 	query := q.Query
 	if query.Header.Gives == queries.GivesWinningTurns { // Its own help is about the kinds of file that have its SQL.
-		query.Help = "A turn wins if it leaves the opponent a loss. The turns are listed smallest first. " +
-			"They are computed from the game's moves and this file's values."
+		query.Help = computedWinningTurns
 	}
 	return query
 }

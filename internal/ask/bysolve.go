@@ -71,7 +71,11 @@ func (r request) solveHints(ctx context.Context) (hints []hint.Hint, inFull bool
 	default:
 		remark = "That command gives only the smallest winning turn."
 	}
-	return []hint.Hint{{Commands: []hint.Command{command.With(q.Flags...)}, Remark: remark}}, remark == ""
+	hints = []hint.Hint{{Commands: []hint.Command{command.With(q.Flags...)}, Remark: remark}}
+	for _, quicker := range QuickerStart(BoardStart{part}) {
+		hints = append(hints, hint.Hint{Remark: quicker.Text})
+	}
+	return hints, remark == ""
 }
 
 // solveStateHints is solveHints for a shipped game of states. No move in those games raises a coordinate, so

@@ -72,6 +72,9 @@ func NewQuestion(typed string) (*Question, error) {
 		unknown := hint.Usagef("unknown query %q%s", typed, hint.Nearest(typed, QueryNames()))
 		return nil, hint.With(unknown, hint.Run(hint.Command{"nimpass", "query"}))
 	}
+	if q.Header.Gives == queries.GivesWinningTurns {
+		q.Help += "\n\nOn an atlas:\n" + computedWinningTurns
+	}
 	// Every question accepts a game, so that a file of a different game can refuse it instead of answering.
 	if !Takes(q.Query, "game") {
 		const help = "the game, by default the first in the file"
@@ -79,6 +82,10 @@ func NewQuestion(typed string) (*Question, error) {
 	}
 	return q, nil
 }
+
+// computedWinningTurns is the help of the query for the winning turns, on a kind of file that has no SQL for it.
+const computedWinningTurns = "A turn wins if it leaves the opponent a loss. The turns are listed smallest\n" +
+	"first. They are computed from the game's moves and the file's values."
 
 // mergeQuery adds the help and the parameters that the query has on another kind of file.
 func (q *Question) mergeQuery(other queries.Query, kind schema.Kind) {

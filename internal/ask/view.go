@@ -134,6 +134,8 @@ func (v *View) passLegality() Legality {
 	switch when := v.Rule.PassLegal; {
 	case v.HasTurns || v.isOver:
 		return legalIf(slices.ContainsFunc(v.Turns, func(t Turn) bool { return t.Pass }))
+	case when == engine.WhileMove && v.At == "0":
+		return Illegal
 	case when == engine.WhereMayPass, when == engine.WhileMove && !surelyHasMove:
 		return v.Pass
 	default:

@@ -64,10 +64,10 @@ func (r request) exampleForAll(games []string) field {
 	decides := func(game, position string) bool {
 		return r.file.Decides(r.ctx, ask.Subject{Game: game, Rule: r.subject.Rule}, position)
 	}
-	return field{Help: "such as " + r.example(func(position string) bool {
+	return field{Help: suchAs(r.example(func(position string) bool {
 		return decides(games[0], position) && !slices.ContainsFunc(games[:min(len(games), longestMenu+1)],
 			func(game string) bool { return decides(game, "1") && !decides(game, position) })
-	})}
+	}))}
 }
 
 // search returns the fields of the form that finds games.

@@ -60,19 +60,20 @@ func (r request) download(name, typed string, rows answer) error {
 	if err := cmp.Or(err, errSize); err != nil {
 		return err
 	}
+	limit, _ := input.Number(r.params.Get("limit")) // An invalid limit has been refused.
+	if limit > 0 && result.Rows >= int64(limit) {
+		name += fmt.Sprint("-first-", limit)
+	}
 	extension, mediaType := output.FileType(format)
 	r.attach(name, extension, mediaType+"; charset=utf-8", io.NewSectionReader(temp, 0, size), size)
 	return nil
 }
 
 // attach sends a file for the browser to save. The notes on a result stay behind on its page, so the file's name says
-// if the rows come from a partial file or stop at a limit.
+// if the rows come from a partial file.
 func (r request) attach(name, extension, mediaType string, content io.Reader, size int64) {
 	if about, _ := r.about.(schema.Meta); about.Partial {
 		name += "-partial"
-	}
-	if limit, _ := input.Number(r.params.Get("limit")); limit > 0 { // The page has refused an invalid limit.
-		name += fmt.Sprint("-first-", limit)
 	}
 	h := r.out.Header()
 	h.Set("Content-Type", mediaType)

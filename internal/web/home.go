@@ -109,19 +109,24 @@ func (r request) home() (page, error) {
 var examples = []string{"3+4+5", "2+3+4", "4+7", "2+5", "1+2+3", "2+3", "1+2", "7", "5", "3", "2", "1", "0"}
 
 // example returns a position to suggest beside a field: the first that isUsable accepts of the examples or, in a file
-// of states, of a few small states of the file. If isUsable accepts none, it returns the last of them.
+// of states, of a few small states of the file. If isUsable accepts none, it returns "".
 func (r request) example(isUsable func(position string) bool) string {
 	candidates := examples
 	if r.coordinates() != nil {
 		candidates = r.file.SomeStates(r.ctx)
 	}
-	var position string
-	for _, position = range candidates {
-		if isUsable(position) {
-			break
-		}
+	if i := slices.IndexFunc(candidates, isUsable); i >= 0 {
+		return candidates[i]
 	}
-	return position
+	return ""
+}
+
+// suchAs returns the help that gives an example, or "" if there is no example.
+func suchAs(example string) string {
+	if example == "" {
+		return ""
+	}
+	return "such as " + example
 }
 
 func (r request) decides(position string) bool {
@@ -133,7 +138,7 @@ func (r request) decides(position string) bool {
 func (r request) boxes(backward string, known ...field) (boxes []box) {
 	s := r.subject.Subject
 	example := r.example(r.decides)
-	boxes = append(boxes, r.lookUpBox(field{Help: "such as " + example}))
+	boxes = append(boxes, r.lookUpBox(field{Help: suchAs(example)}))
 	if !s.Rule.HasValues || r.file.WhyUnanswerable(r.ctx, backward, s) == nil {
 		boxes = append(boxes, r.backwardBox(backward, known...))
 	}

@@ -56,6 +56,8 @@ func TestARefusalGivesTheTrueCause(t *testing.T) {
 	atlas := siteOfFile(t, kit.Atlas(t, spec))
 	atlas.shows("/position/7", "a value under restrictive needs classes", "not is not one heap")
 	atlas.shows("/query/company?a=0&b=1", "not is not one heap")
+	atlas.shows("/query/company", "Not offered: company needs boards of several heaps", "not such as")
+	atlas.shows("/position/0", "not Play against the file")
 	atlas.shows("/query/winning-moves", "computed from the game's moves", "not partial file", "not file of sheets")
 	atlas.shows("/position?heaps=1,000,000", "write 1000000 for one heap", "not 1+000")
 
@@ -79,9 +81,9 @@ func TestTheNameOfADownloadSaysWhatIsMissing(t *testing.T) {
 	whole := defaultSite(t)
 	partial := siteOfFile(t, kit.Build(t, kit.Capped(kit.Problem(t, "nim", "restrictive", 3, 7, 0), 0)))
 	for want, address := range map[string]string{
-		"losses-nim-restrictive.csv":                 whole.URL + "/query/losses?format=csv",
+		"losses-nim-restrictive.csv":                 whole.URL + "/query/losses?format=csv&limit=2000",
 		"losses-nim-restrictive-first-3.csv":         whole.URL + "/query/losses?format=csv&limit=3",
-		"losses-nim-restrictive-partial-first-3.csv": partial.URL + "/query/losses?format=csv&limit=3",
+		"losses-nim-restrictive-first-3-partial.csv": partial.URL + "/query/losses?format=csv&limit=3",
 		"rows-partial.json":                          partial.URL + sql("SELECT heaps FROM positions") + "&format=json",
 		"picture-partial.svg":                        partial.URL + sql("SELECT h1, h2 FROM positions") + "&format=svg",
 	} {

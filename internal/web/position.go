@@ -118,6 +118,9 @@ func (r request) fillPositionPage(v *positionPage) (next string, err error) {
 	if r.params.Has("play") {
 		v.Play, v.Study = r.addressWith("look", ""), r.addressWith("look", "values")
 	}
+	if r.cannotPlay(s.Game) { // Only the empty board has its turns here.
+		v.Play = ""
+	}
 	if !r.params.Has("play") || r.params.Get("look") != "" {
 		return "", r.fillValues(v)
 	}

@@ -46,10 +46,11 @@ func listQueries(r request) error {
 
 type queryPage struct {
 	frame
-	Query  queries.Query
-	Fields []field
-	Table  *resultPage
-	Edit   string // the address of the SQL page with this query's SQL, if the file has the tables for it
+	Query     queries.Query
+	Fields    []field
+	Table     *resultPage
+	Unoffered string // why no arguments would get an answer for this game and rule, if that is so
+	Edit      string // the address of the SQL page with this query's SQL, if the file has the tables for it
 }
 
 func query(r request) error {
@@ -72,6 +73,8 @@ func query(r request) error {
 			return nil // A download has been sent.
 		}
 		r.refuse(&v.frame, err)
+	} else if why := r.file.WhyUnanswerable(r.ctx, q.Name, r.subject.Subject); why != nil {
+		v.Unoffered = why.Error()
 	}
 	edit, bound := []string{"q", v.Query.SQL}, r.file.Bound(r.ctx, q)
 	for _, p := range v.Query.Params {
@@ -172,10 +175,13 @@ func (r request) explainPosition(f *field, q queries.Query, given ask.Values) {
 		return !slices.Contains(slices.Collect(maps.Values(given)), position) && r.file.Accepts(r.ctx, q.Name, values)
 	})
 	given[f.Name] = example
+	if example != "" {
+		example = ", " + suchAs(example)
+	}
 	if exampleInHelp.MatchString(f.Help) {
-		f.Help = exampleInHelp.ReplaceAllString(f.Help, ", such as "+example)
+		f.Help = exampleInHelp.ReplaceAllString(f.Help, example)
 	} else {
-		f.Help += ", such as " + example
+		f.Help += example
 	}
 }
 
