@@ -85,9 +85,14 @@ func (pl *placement) chooseMarks() {
 	}
 	isMarked := func(ink uint8) bool { return ink != pl.background }
 	pl.layers = []layer{{pl.cell, isMarked}}
-	for _, side := range []vg.Length{largestMark, 2, 1.5, 1, 0.7, 0.5, 0.35, 0.25} {
+	// Points with next to no size of their own get the smallest marks even if those cover too much. Otherwise they would
+	// not be seen at all.
+	const smallestMark = 0.25
+	areDust := shareOf(total, pl.cell) < markedShare/10
+	for _, side := range []vg.Length{largestMark, 2, 1.5, 1, 0.7, 0.5, 0.35, smallestMark} {
 		mark := pl.enlarged(side)
-		if shareOf(total, mark) > markedShare || side > 1 && total > fewMarks && pl.isCrowded(mark) {
+		coversTooMuch := shareOf(total, mark) > markedShare && (side > smallestMark || !areDust)
+		if coversTooMuch || side > 1 && total > fewMarks && pl.isCrowded(mark) {
 			continue
 		}
 		if slices.Max(counts[:]) == total { // Marks of one colour cannot hide each other.

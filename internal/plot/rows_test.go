@@ -179,6 +179,17 @@ func TestAnOutlierDoesNotFlattenTheOtherNumbers(t *testing.T) {
 	checkTexts(t, "one number", figureOfRows(t, RowsRequest{}, []row{numbers(1, 1, 5), numbers(2, 2, 5)}), ">5<", ">6<|uneven")
 }
 
+func TestManyPointsInASmallPictureAreDrawn(t *testing.T) {
+	size, err := ParseSize("5x4cm")
+	kit.Must(t, err)
+	r := rand.New(rand.NewPCG(7, 8))
+	rows := gridOf(fewSpots, 1, func(_, _ float64) row { return numbers(r.Float64(), r.Float64()) })
+	svg := drawn(t, figureOfRows(t, RowsRequest{Look: Look{Size: size, Title: new(string)}}, rows), "svg")
+	if shapes := bytes.Count(svg, []byte("Z")); shapes < fewSpots {
+		t.Errorf("%d points are drawn as %d shapes", fewSpots, shapes)
+	}
+}
+
 func TestOnlyAPointWithTwoTextsIsBoth(t *testing.T) {
 	stripes := func(width int) []row {
 		return gridOf(width, 1, func(x, y float64) row { return named(x, y, []string{"even", "odd"}[int(x)%2]) })
