@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,7 +12,7 @@ import (
 // into one cell, the cell shows the one that stands out most (see [colouring.standsOut]).
 type cells struct {
 	colours       *colouring
-	list          []point // what stands out most comes last
+	list          []point // in the order in which marks lie on each other (see [colouring.liesAbove])
 	grid          []uint8 // row by row, starting at the lowest y: the ink of each cell, or 0 if it is empty
 	columns, rows bins
 
@@ -77,9 +76,7 @@ func (c *cells) keepList(p *panel, spots map[spot][2]float64) {
 		c.severalNumbers = c.severalNumbers || z[0] != z[1]
 		c.list = append(c.list, point{p.x.snap(at.x), p.y.snap(at.y), slices.MaxFunc(z[:], c.colours.standsOut)})
 	}
-	slices.SortFunc(c.list, func(a, b point) int {
-		return cmp.Or(c.colours.standsOut(a.z, b.z), cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x))
-	})
+	slices.SortFunc(c.list, c.colours.liesAbove)
 	snapped := make(map[spot]bool)
 	for _, at := range c.list {
 		snapped[spot{at.x, at.y}] = true
@@ -95,9 +92,9 @@ func (c *cells) size(p *panel) (width, height float64) {
 	return c.columns.width, c.rows.width
 }
 
-// each visits every cell that is not empty. It gives the middle of the cell as fractions of the axes.
+// each visits every cell that is not empty, and in a list starts with the one that lies on top. It gives the middle of the cell as fractions of the axes.
 func (c *cells) each(p *panel, visit func(x, y float64, ink uint8)) {
-	for _, at := range c.list {
+	for _, at := range slices.Backward(c.list) {
 		visit(p.x.fraction(at.x), p.y.fraction(at.y), c.colours.ink(at.z))
 	}
 	for j := range c.rows.count {

@@ -180,6 +180,18 @@ func (c *colouring) standsOut(a, b float64) int {
 	return cmp.Or(cmp.Compare(math.Abs(a-c.mean), math.Abs(b-c.mean)), cmp.Compare(a, b))
 }
 
+// liesAbove compares two points, and is positive if the mark of a is to lie on top of the mark of b. What stands out lies
+// on top. But texts that are about equally common are shuffled, or else the marks of one would bury all the others.
+func (c *colouring) liesAbove(a, b point) int {
+	isCommon := func(p point) bool { return c.scale == nil && 4*c.timesSeen[int(p.z)] > slices.Max(c.timesSeen[:]) }
+	order := c.standsOut(a.z, b.z)
+	if a.z != b.z && isCommon(a) && isCommon(b) {
+		order = 0
+	}
+	return cmp.Or(order, cmp.Compare(spot{a.x, a.y}.hash(), spot{b.x, b.y}.hash()),
+		cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x), cmp.Compare(a.z, b.z))
+}
+
 // stronger returns the one of two inks that stands out more.
 func (c *colouring) stronger(a, b uint8) uint8 {
 	if c.rank[a] > c.rank[b] {

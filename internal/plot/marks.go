@@ -156,25 +156,33 @@ func (pl *placement) Plot(page draw.Canvas, _ *plot.Plot) {
 	pl.drawNumbers(page)
 }
 
-// drawShapes draws a layer as rectangles, with one path for each colour. Neighbouring cells overlap slightly, because
-// viewers would otherwise show seams between them.
+// drawShapes draws a layer as rectangles. Neighbouring cells overlap slightly, because viewers would otherwise show
+// seams between them.
 func (pl *placement) drawShapes(page draw.Canvas, l layer) {
-	if l.size.X == 0 || l.size.Y == 0 {
+	if l.size.X == 0 || l.size.Y == 0 || len(pl.list) == 0 {
 		return
 	}
 	overlap := min(0.25, l.size.X/8, l.size.Y/8)
 	size := l.size.Add(vg.Point{X: overlap, Y: overlap})
-	paths := make([]vg.Path, len(pl.colours.palette)) // by rank, so that what stands out is drawn last
-	pl.each(pl.panel, func(x, y float64, ink uint8) {
-		if l.has(ink) {
-			corner, path := pl.centre(x, y).Sub(size.Scale(0.5)), &paths[pl.colours.rank[ink]]
-			*path = append(*path, box(corner.X, corner.Y, size.X, size.Y).Path()...)
+	// One path for each colour makes a small file. But marks overlap, so they are drawn in batches that keep their order.
+	batches := 1
+	if l.size != pl.cell {
+		batches = 64
+	}
+	for batch := range slices.Chunk(pl.list, len(pl.list)/batches+1) {
+		paths := make([]vg.Path, len(pl.colours.palette)) // by rank, so that what stands out is drawn last
+		for _, at := range batch {
+			if ink := pl.colours.ink(at.z); l.has(ink) {
+				corner := pl.centre(pl.panel.x.fraction(at.x), pl.panel.y.fraction(at.y)).Sub(size.Scale(0.5))
+				path := &paths[pl.colours.rank[ink]]
+				*path = append(*path, box(corner.X, corner.Y, size.X, size.Y).Path()...)
+			}
 		}
-	})
-	for rank, path := range paths {
-		if path != nil {
-			page.SetColor(pl.colours.palette[slices.Index(pl.colours.rank[:], rank)])
-			page.Fill(path)
+		for rank, path := range paths {
+			if path != nil {
+				page.SetColor(pl.colours.palette[slices.Index(pl.colours.rank[:], rank)])
+				page.Fill(path)
+			}
 		}
 	}
 }

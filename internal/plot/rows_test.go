@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"math"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -177,6 +178,35 @@ func TestAnOutlierDoesNotFlattenTheOtherNumbers(t *testing.T) {
 		checkTexts(t, "an outlier", f, "uneven scale|>1,000,000<", "share a cell")
 	}
 	checkTexts(t, "one number", figureOfRows(t, RowsRequest{}, []row{numbers(1, 1, 5), numbers(2, 2, 5)}), ">5<", ">6<|uneven")
+}
+
+// Two texts alternate along a line, so closely that their marks overlap many times. Neither may bury the other.
+func TestEquallyCommonTextsAreEquallyVisible(t *testing.T) {
+	size, err := ParseSize("8x6cm")
+	kit.Must(t, err)
+	f := figureOfRows(t, RowsRequest{Look: Look{Size: size, Title: new(string), NoKey: true}},
+		gridOf(1000, 1, func(x, _ float64) row { return named(x, x, []string{"a", "b"}[int(x)%2]) }))
+	check := func(format string, file []byte) {
+		picture, err := png.Decode(bytes.NewReader(file))
+		kit.Must(t, err)
+		var blue, orange int
+		for i := range picture.Bounds().Dx() * picture.Bounds().Dy() {
+			if c := rgba(picture.At(i%picture.Bounds().Dx(), i/picture.Bounds().Dx())); int(c.B) > int(c.R)+100 {
+				blue++
+			} else if int(c.R) > int(c.B)+100 {
+				orange++
+			}
+		}
+		if 3*min(blue, orange) <= max(blue, orange) {
+			t.Errorf("the %s has %d blue and %d orange pixels", format, blue, orange)
+		}
+	}
+	check("PNG", drawn(t, f, "png"))
+	viewer := exec.Command(kit.Tool(t, "pdftoppm"), "-png", "-r", "600", "-")
+	viewer.Stdin = bytes.NewReader(drawn(t, f, "pdf"))
+	file, err := viewer.Output()
+	kit.Must(t, err)
+	check("PDF", file)
 }
 
 func TestManyPointsInASmallPictureAreDrawn(t *testing.T) {

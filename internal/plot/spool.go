@@ -102,11 +102,8 @@ func (s *spool) group(ctx context.Context, key func(point) spot, repeated func(p
 	for part := range parts {
 		clear(texts)
 		err := s.points(ctx)(func(p point) {
-			const mixer = 0x9e3779b97f4a7c15 // 2^64 divided by the golden ratio, as in Fibonacci hashing
 			k := key(p)
-			hash := math.Float64bits(k.x) * mixer
-			hash = (hash ^ hash>>32 ^ math.Float64bits(k.y)>>20 ^ math.Float64bits(k.y)) * mixer
-			if hash>>32*parts>>32 != part {
+			if k.hash()*parts>>32 != part {
 				return
 			}
 			old := texts[k]

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"math"
 	"slices"
 )
 
@@ -13,6 +14,14 @@ type point struct{ x, y, z float64 }
 
 // A spot is the place of a point.
 type spot struct{ x, y float64 }
+
+// hash returns a number below 2^32 that seems random, but is the same in every run.
+func (s spot) hash() uint64 {
+	const mixer = 0x9e3779b97f4a7c15 // 2^64 divided by the golden ratio, as in Fibonacci hashing
+	x, y := math.Float64bits(s.x)*mixer, math.Float64bits(s.y)
+	mixed := (x ^ x>>32 ^ y>>20 ^ y) * mixer
+	return (mixed ^ mixed>>32) * mixer >> 32
+}
 
 // A pointSource calls visit with each point of a panel. It gives the same points each time that it is called.
 type pointSource func(visit func(point)) error
