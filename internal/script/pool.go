@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"nimpass/internal/hint"
+	"nimpass/internal/limit"
 	"nimpass/internal/machine"
 	"nimpass/internal/memory"
 )
@@ -189,7 +190,9 @@ func exchange[J job](p *pool, by caller, worker *connection, sent J, showPrinted
 		reply.Failure = worker.stop().failure(p.Path, sent.location(p.shape.Origin))
 	}
 	if !callerGoesOn || !scriptGoesOn {
-		if reply.Failure != nil && reply.Failure.Interrupted && by.ctx.Err() != nil {
+		// If a limit ended the work, the line that the script had reached is not the cause, and naming it would mislead.
+		_, byLimit := errors.AsType[*limit.Error](context.Cause(by.ctx))
+		if reply.Failure != nil && reply.Failure.Interrupted && by.ctx.Err() != nil && !byLimit {
 			p.printOnce("stopped", Line{Text: reply.Failure.Text})
 		}
 		err = p.interruption(by)
