@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"os"
 
+	"nimpass/internal/draft"
 	"nimpass/internal/machine"
 )
 
@@ -14,7 +14,7 @@ import (
 // once. It holds the first million or so in memory, and the rest in a temporary file. The zero spool is empty.
 type spool struct {
 	held    [][]byte // full blocks
-	file    *os.File
+	file    *draft.Scratch
 	written int    // the number of blocks in the file
 	last    []byte // the block that is being filled
 	count   int
@@ -46,11 +46,10 @@ func (s *spool) add(p point) error {
 
 func (s *spool) writeBlock() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "nimpass-rows-"); err != nil {
+		s.file, err = draft.NewScratch("nimpass-rows-")
+		if err != nil {
 			return err
 		}
-		// An open file lives on without its name, and vanishes even if nimpass is killed. Windows refuses this.
-		_ = os.Remove(s.file.Name())
 	}
 	_, err = s.file.Write(s.last)
 	s.written, s.last = s.written+1, s.last[:0]
@@ -58,9 +57,8 @@ func (s *spool) writeBlock() (err error) {
 }
 
 func (s *spool) close() {
-	if s.file != nil { // Nothing in the file is needed any more.
-		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
+	if s.file != nil {
+		s.file.Discard()
 	}
 	*s = spool{}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 	"mime"
-	"os"
 
+	"nimpass/internal/draft"
 	"nimpass/internal/input"
 	"nimpass/internal/output"
 	"nimpass/schema"
@@ -37,14 +37,11 @@ func (r request) download(name, typed string, rows answer) error {
 	if err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp("", "nimpass-download-")
+	temp, err := draft.NewScratch("nimpass-download-")
 	if err != nil {
 		return fmt.Errorf("cannot prepare the download: %w", err)
 	}
-	// A file that is removed while it is open cannot be left behind, even by a kill. Windows does not allow that, so the
-	// file is removed again at the end.
-	_ = os.Remove(temp.Name())
-	defer func() { _, _ = temp.Close(), os.Remove(temp.Name()) }()
+	defer temp.Discard()
 	var result output.Result
 	if _, err := rows(func(rows output.Rows) (err error) {
 		result, err = (&output.Printer{Out: temp, Format: format}).Print(rows)
