@@ -72,7 +72,7 @@ func (c *Coverage) Decides(ctx context.Context, game, rule, position string) boo
 // that a partial dataset omits because of its value is inside. Other kinds of file have no such bounds.
 func (c *Coverage) CheckInside(ctx context.Context, position string) error {
 	d, isDataset := c.answerer.(dataset)
-	if !isDataset || d.HasStates() && d.Partial && isSeedIfLegal(d.Spec, input.StoredState(position)) {
+	if !isDataset || d.HasStates() && d.Partial && d.InBox(input.StoredState(position)) {
 		return nil
 	}
 	n := need{states: []string{position}}

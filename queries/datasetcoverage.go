@@ -13,7 +13,6 @@ import (
 	"nimpass/internal/hint"
 	"nimpass/internal/input"
 	"nimpass/internal/reach"
-	"nimpass/internal/script"
 	"nimpass/internal/states"
 	"nimpass/internal/words"
 	"nimpass/schema"
@@ -161,10 +160,10 @@ func (d dataset) whyUnanswerable(ctx context.Context, f *schema.File, n need) (s
 		if err == nil {
 			err = d.checkNoRowIsLost(ctx, f, state)
 		}
-		switch isSeed := isSeedIfLegal(m.Spec, input.StoredState(state)); {
+		switch isSeed := m.InBox(input.StoredState(state)); {
 		case err != nil:
 			return "", err
-		case m.Partial && isSeed && d.mayHaveIllegalStates():
+		case m.Partial && isSeed && d.MayHaveIllegalStates():
 			return partial(state + isWorthMore + " (so it is a win), unless it is not legal"), nil
 		case m.Partial && isSeed:
 			return partial(state + isWorthMore + " (so it is a win)"), nil
@@ -194,21 +193,12 @@ func anySeed(s schema.Spec) string {
 	return fmt.Sprint("any legal state with coordinates at most ", s.MaxHeap)
 }
 
-// mayHaveIllegalStates reports whether some states may be illegal in the game. That is so if the game's script defines
-// the function legal, or if the file has no source text to inspect.
-func (d dataset) mayHaveIllegalStates() bool {
-	return !slices.ContainsFunc(d.Scripts, func(s schema.Script) bool {
-		return s.HasSource() && !script.Defines(s.Source, "legal")
-	})
-}
-
 // checkNoRowIsLost is called for a state that has no row. It returns an error if the row may be missing because the
 // file is damaged, since the absence then says nothing about the game. There are two signs of damage: the state is a
 // seed that must have a row, or the number of rows differs from the number that the file was built with.
 func (d dataset) checkNoRowIsLost(ctx context.Context, f *schema.File, state string) error {
 	coordinates := input.StoredState(state)
-	isStart := slices.ContainsFunc(d.Starts, func(start []int) bool { return slices.Equal(start, coordinates) })
-	if !d.Partial && (isStart || isSeedIfLegal(d.Spec, coordinates) && !d.mayHaveIllegalStates()) {
+	if !d.Partial && (d.IsStart(coordinates) || d.InBox(coordinates) && !d.MayHaveIllegalStates()) {
 		return hint.Damaged(fmt.Errorf("it has no row for %s, which is a position of %s within its bounds",
 			state, d.Game))
 	}
@@ -222,16 +212,6 @@ func (d dataset) checkNoRowIsLost(ctx context.Context, f *schema.File, state str
 			state, words.Count(rows, "position"), words.Number(float64(d.Positions))))
 	}
 	return err
-}
-
-// isSeedIfLegal reports whether a state lies in the dataset's box, in which every legal state is a seed. For example,
-// the box (20, 12) contains (20, 3) but not (3, 20). A dataset that was built from starts has no box.
-func isSeedIfLegal(s schema.Spec, state []int) bool {
-	box := s.Box
-	if s.MaxHeap > 0 {
-		box = slices.Repeat([]int{s.MaxHeap}, len(s.Coordinates))
-	}
-	return slices.EqualFunc(state, box, func(n, most int) bool { return n <= most })
 }
 
 func (d dataset) hasState(ctx context.Context, f *schema.File, state string) (bool, error) {

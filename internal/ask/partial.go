@@ -3,11 +3,10 @@ package ask
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"nimpass/engine"
 	"nimpass/internal/reach"
-	"nimpass/internal/script"
-	"nimpass/internal/states"
 )
 
 // completePartialView adds to a view what follows from a partial file, although that file lists no turns.
@@ -22,8 +21,9 @@ func (d dataset) completePartialView(ctx context.Context, v *View) {
 	if !known {
 		return
 	}
+	canMove := sync.OnceValue(func() bool { return hasMove(game, v) }) // This may run the game's script.
 	// Where no move is left, a legal pass would win. So a loss that has no move has no legal turn at all.
-	v.isOver = own.Mex == 0 && (v.At == "0" || playable && !hasMove(game, v))
+	v.isOver = own.Mex == 0 && (v.At == "0" || playable && !canMove())
 	switch v.Rule.PassLegal {
 	case engine.WhereMayPass:
 		var rows []struct{ Legal bool }
@@ -34,7 +34,7 @@ func (d dataset) completePartialView(ctx context.Context, v *View) {
 		}
 	case engine.WhileMove:
 		if playable {
-			v.Pass = legalIf(hasMove(game, v))
+			v.Pass = legalIf(canMove())
 		}
 	}
 }
@@ -42,19 +42,18 @@ func (d dataset) completePartialView(ctx context.Context, v *View) {
 // isSeed reports whether the state is certainly one of those from which the dataset's play starts. It cannot be certain
 // of a state in the box if only a user's script can say whether that state is legal.
 func (d dataset) isSeed(ctx context.Context, state []int) bool {
-	if state == nil || slices.ContainsFunc(d.about.Starts, func(start []int) bool { return slices.Equal(start, state) }) {
-		return state != nil
+	switch {
+	case state == nil:
+		return false
+	case !d.about.InBox(state):
+		return d.about.IsStart(state)
 	}
 	game, playable := d.file.Game(ctx, "")
-	if !slices.EqualFunc(state, states.Box(d.about.ProblemOf(game)), func(n, most int) bool { return n <= most }) {
-		return false
-	}
 	if definition, _ := engine.DefinitionOf(game); playable && definition.Legal != nil {
 		legal, err := definition.Legal([][]int{state})
 		return err == nil && legal[0]
 	}
-	carried, _ := d.file.carriedScript(ctx, d.about.Game)
-	return carried.HasSource() && !script.Defines(carried.Source, "legal")
+	return !d.about.MayHaveIllegalStates()
 }
 
 // hasMove reports whether the position has a move in the game, which must be built in or shipped. If the game returns
